@@ -1,0 +1,10 @@
+// The whole public API. docs/library.md is its guide.
+#pragma once
+
+#include <kerngauge/aes.hpp>
+#include <kerngauge/buffer.hpp>
+#include <kerngauge/des.hpp>
+#include <kerngauge/device.hpp>
+#include <kerngauge/error.hpp>
+#include <kerngauge/hash.hpp>
+#include <kerngauge/stream.hpp>

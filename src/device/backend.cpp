@@ -1,0 +1,30 @@
+#include "device/backend.hpp"
+
+#include <fmt/format.h>
+
+#include <kerngauge/error.hpp>
+
+namespace kerngauge::device {
+
+std::shared_ptr<Queue> Backend::default_queue() {
+  const std::scoped_lock lock(queue_mutex_);
+  if (!default_queue_) default_queue_ = make_queue();
+  return default_queue_;
+}
+
+Kernel& Backend::kernel(const Program& program) {
+  const std::scoped_lock lock(kernels_mutex_);
+  auto& kernel = kernels_[identity(program)];
+  if (kernel) return *kernel;
+  if (program.block > info_.max_block_threads || program.pool_bytes > info_.local_bytes) {
+    throw Unsupported(fmt::format(
+        "{} needs {} threads and {} bytes of local memory a block; {} has {} and {}", program.entry,
+        program.block, program.pool_bytes, info_.id, info_.max_block_threads, info_.local_bytes));
+  }
+  const Stopwatch watch;
+  kernel = build(program);
+  kernel->facts.compile_time = watch.elapsed();
+  return *kernel;
+}
+
+}  // namespace kerngauge::device

@@ -1,0 +1,133 @@
+// The interface that CUDA, OpenCL and the CPU implement. The public handles check their arguments
+// and call it, so a backend may assume that sizes match, are not zero, and that memory is its own.
+#pragma once
+
+#include <cstdint>
+#include <kerngauge/buffer.hpp>
+#include <kerngauge/device.hpp>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+
+#include "device/program.hpp"
+#include "system/stopwatch.hpp"
+
+namespace kerngauge::device {
+
+/// The base of objects that own something in a driver.
+class Resource {
+ public:
+  Resource() = default;
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  virtual ~Resource() = default;
+};
+
+/// Memory starts and ends on a multiple of this, so a kernel may read the whole 16-byte word that
+/// holds any byte it was given.
+inline constexpr std::size_t memory_alignment = 16;
+
+/// Work that is already queued on it stays valid when it is destroyed.
+class Memory : public Resource {};
+
+struct Region {
+  Memory* memory = nullptr;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+class Marker : public Resource {
+ public:
+  /// Waits for both.
+  virtual Seconds since(Marker& start) = 0;
+};
+
+/// Holds back the work queued after it until it is opened or destroyed, or its timeout passes.
+class Gate : public Resource {
+ public:
+  virtual void open() = 0;
+  /// Whether it gave way by itself. Ask after its queue has finished.
+  virtual bool timed_out() = 0;
+};
+
+/// What the compiler and the driver tell of a kernel.
+struct KernelFacts {
+  Seconds compile_time{};
+  bool cached = false;
+  std::optional<unsigned> registers;
+  std::optional<std::uint64_t> shared_bytes;
+  std::optional<std::uint64_t> private_bytes;
+  std::optional<double> occupancy;
+};
+
+class Kernel : public Resource {
+ public:
+  KernelFacts facts;
+};
+
+/// A buffer, or the bytes of a value. Offsets travel as values, because OpenCL has no pointers.
+using Argument = std::variant<Memory*, std::span<const std::byte>>;
+
+using Arguments = std::vector<Argument>;
+
+/// It points at `value`, so use it within the call to `launch`.
+template <class T>
+Argument by_value(const T& value) {
+  return std::as_bytes(std::span(&value, 1));
+}
+
+class Queue : public Resource {
+ public:
+  virtual void upload(ConstByteSpan from, Region to) = 0;
+  virtual void download(Region from, ByteSpan to) = 0;
+  virtual void copy(Region from, Region to) = 0;
+  virtual void fill(Region region, std::uint8_t value) = 0;
+  virtual void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) = 0;
+  virtual std::shared_ptr<Marker> mark() = 0;
+  virtual void wait(Marker& marker) = 0;
+  virtual void finish() = 0;
+  /// One gate at a time: finish the queue before shutting another.
+  virtual std::unique_ptr<Gate> shut_gate(Seconds timeout) = 0;
+};
+
+class Backend : public Resource {
+ public:
+  explicit Backend(DeviceInfo info) : info_(std::move(info)) {}
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+
+  virtual std::shared_ptr<Memory> allocate(std::size_t size) = 0;
+  virtual std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) = 0;
+  virtual std::shared_ptr<Queue> make_queue() = 0;
+  /// Compiles the program or takes it from the cache on disk, and loads it. Use `kernel`.
+  virtual std::unique_ptr<Kernel> build(const Program& program) = 0;
+
+  std::shared_ptr<Queue> default_queue();
+  /// Builds a program once. The kernel lives as long as the backend.
+  Kernel& kernel(const Program& program);
+
+ private:
+  DeviceInfo info_;
+  std::mutex queue_mutex_;
+  std::shared_ptr<Queue> default_queue_;
+  std::mutex kernels_mutex_;
+  std::map<std::string, std::unique_ptr<Kernel>> kernels_;
+};
+
+/// The devices of one API, and for those that cannot be used, why not and what to do.
+struct Survey {
+  std::vector<DeviceInfo> devices;
+  std::vector<std::string> problems;
+  bool has_driver = true;
+};
+
+/// The 1 of "cuda:1".
+inline int ordinal_of(const DeviceInfo& info) {
+  return std::stoi(info.id.substr(info.id.find(':') + 1));
+}
+
+}  // namespace kerngauge::device

@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <kerngauge/buffer.hpp>
+#include <kerngauge/error.hpp>
+#include <kerngauge/stream.hpp>
+
+#include "device/backend.hpp"
+#include "system/sizes.hpp"
+
+namespace kerngauge {
+namespace {
+
+std::size_t padded_size(const DeviceInfo& info, std::size_t size) {
+  if (size > info.max_buffer_bytes) {
+    throw OutOfMemory(fmt::format("{} cannot hold a buffer of {} bytes; its largest is {}", info.id,
+                                  size, info.max_buffer_bytes));
+  }
+  return round_up(std::max<std::size_t>(size, 1), device::memory_alignment);
+}
+
+}  // namespace
+
+Buffer::Buffer(const Device& device, std::size_t size)
+    : device_(device),
+      memory_(device.backend().allocate(padded_size(device.info(), size))),
+      size_(size) {}
+
+Buffer::Buffer(const Device& device, ConstByteSpan contents) : Buffer(device, contents.size()) {
+  upload(contents);
+}
+
+Buffer Buffer::slice(std::size_t offset, std::size_t size) const {
+  if (offset > size_ || size > size_ - offset) {
+    throw InvalidArgument(fmt::format(
+        "a slice of {} bytes at offset {} does not fit in a buffer of {}", size, offset, size_));
+  }
+  Buffer part = *this;
+  part.offset_ += offset;
+  part.size_ = size;
+  return part;
+}
+
+void Buffer::upload(ConstByteSpan from) const {
+  const auto stream = Stream::default_of(device_);
+  stream.upload(from, *this);
+  stream.finish();
+}
+
+void Buffer::download(ByteSpan to) const {
+  const auto stream = Stream::default_of(device_);
+  stream.download(*this, to);
+  stream.finish();
+}
+
+Bytes Buffer::download() const {
+  Bytes bytes(size_);
+  download(bytes);
+  return bytes;
+}
+
+device::Region Buffer::region() const { return {memory_.get(), offset_, size_}; }
+
+PinnedBuffer::PinnedBuffer(const Device& device, std::size_t size)
+    : data_(device.backend().allocate_pinned(padded_size(device.info(), size))), size_(size) {}
+
+}  // namespace kerngauge

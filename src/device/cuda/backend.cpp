@@ -1,0 +1,229 @@
+#include <fmt/format.h>
+
+#include <atomic>
+#include <vector>
+
+#include "device/cuda/cuda.hpp"
+#include "device/cuda/driver.hpp"
+#include "device/cuda/gate.cl.hpp"
+#include "device/cuda/nvrtc.hpp"
+
+namespace kerngauge::device::cuda {
+namespace {
+
+/// A driver object, and the call that releases it.
+template <class Value, auto Release>
+struct Owned : Resource {
+  explicit Owned(const Context& owner) : context(owner) {}
+  ~Owned() override {
+    if (value != Value{}) context.attempt(Release, value);
+  }
+
+  Context context;
+  Value value{};
+};
+
+struct CudaMemory final : Memory {
+  CudaMemory(const Context& context, std::size_t size) : address(context) {
+    context.call(&Driver::cuMemAlloc_v2, &address.value, size);
+  }
+  // cuda.h says only that cuMemFree may wait for queued work.
+  ~CudaMemory() override { address.context.attempt(&Driver::cuCtxSynchronize); }
+
+  Owned<Address, &Driver::cuMemFree_v2> address;
+};
+
+Address address_of(const Region& region) {
+  return static_cast<CudaMemory*>(region.memory)->address.value + region.offset;
+}
+
+struct CudaMarker final : Marker {
+  explicit CudaMarker(const Context& context) : event(context) {
+    context.call(&Driver::cuEventCreate, &event.value, 0U);
+  }
+
+  Seconds since(Marker& start) override {
+    Handle earlier = static_cast<CudaMarker&>(start).event.value;
+    float milliseconds = 0;
+    event.context.call(&Driver::cuEventSynchronize, earlier);
+    event.context.call(&Driver::cuEventSynchronize, event.value);
+    event.context.call(&Driver::cuEventElapsedTime, &milliseconds, earlier, event.value);
+    return std::chrono::duration<double, std::milli>(milliseconds);
+  }
+
+  Owned<Handle, &Driver::cuEventDestroy_v2> event;
+};
+
+struct CudaKernel final : Kernel {
+  CudaKernel(const Context& context, const Program& program)
+      : module(context), block(program.block), pool_bytes(program.pool_bytes) {}
+
+  Owned<Handle, &Driver::cuModuleUnload> module;
+  Handle function = nullptr;
+  unsigned block;
+  unsigned pool_bytes;
+};
+
+/// The host's side of gate.cl.
+class CudaGate final : public Gate {
+ public:
+  explicit CudaGate(std::uint32_t* flags) : opened_(flags[0]), timed_out_(flags[1]) {
+    opened_ = 0;
+    timed_out_ = 0;
+  }
+  ~CudaGate() override { opened_ = 1; }
+
+  void open() override { opened_ = 1; }
+  bool timed_out() override { return timed_out_ != 0; }
+
+ private:
+  std::atomic_ref<std::uint32_t> opened_;
+  std::atomic_ref<std::uint32_t> timed_out_;
+};
+
+class CudaQueue final : public Queue {
+ public:
+  CudaQueue(Backend& backend, const Context& context)
+      : backend_(backend), context_(context), stream_(context) {
+    context.call(&Driver::cuStreamCreate, &stream_.value, unsigned{CU_STREAM_NON_BLOCKING});
+  }
+
+  void upload(ConstByteSpan from, Region to) override {
+    enqueue(&Driver::cuMemcpyHtoDAsync_v2, address_of(to), from.data(), to.size);
+  }
+  void download(Region from, ByteSpan to) override {
+    enqueue(&Driver::cuMemcpyDtoHAsync_v2, to.data(), address_of(from), from.size);
+  }
+  void copy(Region from, Region to) override {
+    enqueue(&Driver::cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), to.size);
+  }
+  void fill(Region region, std::uint8_t value) override {
+    enqueue(&Driver::cuMemsetD8Async, address_of(region), value, region.size);
+  }
+
+  void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
+    std::vector<void*> values;
+    values.reserve(arguments.size());
+    for (const Argument& argument : arguments) {
+      if (const auto* memory = std::get_if<Memory*>(&argument)) {
+        values.push_back(&static_cast<CudaMemory*>(*memory)->address.value);
+      } else {
+        values.push_back(const_cast<std::byte*>(std::get<1>(argument).data()));
+      }
+    }
+    const auto& built = static_cast<CudaKernel&>(kernel);
+    context_.call(&Driver::cuLaunchKernel, built.function, grid, 1U, 1U, built.block, 1U, 1U,
+                  built.pool_bytes, stream_.value, values.data(), nullptr);
+  }
+
+  std::shared_ptr<Marker> mark() override {
+    auto marker = std::make_shared<CudaMarker>(context_);
+    enqueue(&Driver::cuEventRecord, marker->event.value);
+    return marker;
+  }
+  void wait(Marker& marker) override {
+    context_.call(&Driver::cuStreamWaitEvent, stream_.value,
+                  static_cast<CudaMarker&>(marker).event.value, 0U);
+  }
+  void finish() override { enqueue(&Driver::cuStreamSynchronize); }
+
+  std::unique_ptr<Gate> shut_gate(Seconds timeout) override {
+    Kernel& kernel = backend_.kernel(gate_program());
+    if (!flags_) flags_ = backend_.allocate_pinned(2 * sizeof(std::uint32_t));
+    Address flags = 0;
+    context_.call(&Driver::cuMemHostGetDevicePointer_v2, &flags, flags_.get(), 0U);
+    const auto timeout_ns = static_cast<std::uint64_t>(timeout.count() * 1e9);
+    auto gate = std::make_unique<CudaGate>(reinterpret_cast<std::uint32_t*>(flags_.get()));
+    launch(kernel, 1, {by_value(flags), by_value(timeout_ns)});
+    return gate;
+  }
+
+ private:
+  template <class Function>
+  void enqueue(Function Driver::* function, auto... arguments) {
+    context_.call(function, arguments..., stream_.value);
+  }
+
+  Backend& backend_;
+  Context context_;
+  Owned<Handle, &Driver::cuStreamDestroy_v2> stream_;
+  std::shared_ptr<std::uint8_t> flags_;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(const DeviceInfo& info, int device)
+      : Backend(info), device_(device), context_(device) {}
+
+  std::shared_ptr<Memory> allocate(std::size_t size) override {
+    try {
+      return std::make_shared<CudaMemory>(context_, size);
+    } catch (const OutOfMemory&) {
+      throw OutOfMemory(fmt::format("{} has no room for {} more bytes", info().id, size));
+    }
+  }
+
+  std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) override {
+    const auto owner = std::make_shared<Owned<void*, &Driver::cuMemFreeHost>>(context_);
+    context_.call(&Driver::cuMemHostAlloc, &owner->value, size,
+                  unsigned{KG_CUDA_HOST_ALLOC_MAPPED});
+    return {owner, static_cast<std::uint8_t*>(owner->value)};
+  }
+
+  std::shared_ptr<Queue> make_queue() override {
+    return std::make_shared<CudaQueue>(*this, context_);
+  }
+
+  std::unique_ptr<Kernel> build(const Program& program) override {
+    int driver_version = 0;
+    call(&Driver::cuDriverGetVersion, &driver_version);
+    const unsigned capability = info().compute_capability;
+    const Binary binary =
+        Nvrtc::choose(capability, driver_version).compile(source_text(program, info()), capability);
+    auto kernel = std::make_unique<CudaKernel>(context_, program);
+    context_.call(&Driver::cuModuleLoadData, &kernel->module.value, binary.image.c_str());
+    // This loads the code even under lazy loading, which would otherwise wait for a shut gate.
+    context_.call(&Driver::cuModuleGetFunction, &kernel->function, kernel->module.value,
+                  program.entry.c_str());
+    context_.call(&Driver::cuFuncSetAttribute, kernel->function,
+                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                  static_cast<int>(program.pool_bytes));
+    kernel->facts = facts_of(*kernel);
+    kernel->facts.cached = binary.cached;
+    return kernel;
+  }
+
+ private:
+  [[nodiscard]] KernelFacts facts_of(const CudaKernel& kernel) const {
+    const auto get = [&](int which) {
+      int value = 0;
+      context_.call(&Driver::cuFuncGetAttribute, &value, which, kernel.function);
+      return static_cast<unsigned>(value);
+    };
+    int blocks = 0;
+    context_.call(&Driver::cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, kernel.function,
+                  static_cast<int>(kernel.block), std::size_t{kernel.pool_bytes});
+    const int most_threads = attribute(device_, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+    return {.registers = get(CU_FUNC_ATTRIBUTE_NUM_REGS),
+            .shared_bytes = get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + kernel.pool_bytes,
+            .private_bytes = get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+            .occupancy = static_cast<double>(blocks) * kernel.block / most_threads};
+  }
+
+  int device_;
+  Context context_;
+};
+
+}  // namespace
+
+Program gate_program() {
+  return {.entry = "gate", .files = {embedded::device_cuda_gate}, .block = 1};
+}
+
+std::shared_ptr<Backend> open(const DeviceInfo& info) {
+  int device = 0;
+  call(&Driver::cuDeviceGet, &device, ordinal_of(info));
+  return std::make_shared<CudaBackend>(info, device);
+}
+
+}  // namespace kerngauge::device::cuda

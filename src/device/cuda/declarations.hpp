@@ -1,0 +1,109 @@
+// The parts of cuda.h, nvrtc.h and nvml.h that kerngauge uses, so that it builds without them.
+// Symbols are the exact exported names. tests/device/nvidia_headers_test.cpp holds each row against
+// the real header.
+#pragma once
+
+#include <cstddef>
+
+namespace kerngauge::device::cuda {
+
+using Handle = void*;
+using Address = unsigned long long;
+
+}  // namespace kerngauge::device::cuda
+
+#define KG_CUDA_FUNCTIONS(X)                                                                \
+  X(cuInit, int(unsigned))                                                                  \
+  X(cuDriverGetVersion, int(int*))                                                          \
+  X(cuGetErrorName, int(int, const char**))                                                 \
+  X(cuGetErrorString, int(int, const char**))                                               \
+  X(cuDeviceGetCount, int(int*))                                                            \
+  X(cuDeviceGet, int(int*, int))                                                            \
+  X(cuDeviceGetName, int(char*, int, int))                                                  \
+  X(cuDeviceGetUuid, int(void*, int))                                                       \
+  X(cuDeviceGetAttribute, int(int*, int, int))                                              \
+  X(cuDeviceTotalMem_v2, int(std::size_t*, int))                                            \
+  X(cuDevicePrimaryCtxRetain, int(Handle*, int))                                            \
+  X(cuCtxPushCurrent_v2, int(Handle))                                                       \
+  X(cuCtxPopCurrent_v2, int(Handle*))                                                       \
+  X(cuCtxSynchronize, int())                                                                \
+  X(cuMemAlloc_v2, int(Address*, std::size_t))                                              \
+  X(cuMemFree_v2, int(Address))                                                             \
+  X(cuMemHostAlloc, int(void**, std::size_t, unsigned))                                     \
+  X(cuMemFreeHost, int(void*))                                                              \
+  X(cuMemHostGetDevicePointer_v2, int(Address*, void*, unsigned))                           \
+  X(cuMemcpyHtoDAsync_v2, int(Address, const void*, std::size_t, Handle))                   \
+  X(cuMemcpyDtoHAsync_v2, int(void*, Address, std::size_t, Handle))                         \
+  X(cuMemcpyDtoDAsync_v2, int(Address, Address, std::size_t, Handle))                       \
+  X(cuMemsetD8Async, int(Address, unsigned char, std::size_t, Handle))                      \
+  X(cuStreamCreate, int(Handle*, unsigned))                                                 \
+  X(cuStreamDestroy_v2, int(Handle))                                                        \
+  X(cuStreamSynchronize, int(Handle))                                                       \
+  X(cuStreamWaitEvent, int(Handle, Handle, unsigned))                                       \
+  X(cuEventCreate, int(Handle*, unsigned))                                                  \
+  X(cuEventDestroy_v2, int(Handle))                                                         \
+  X(cuEventRecord, int(Handle, Handle))                                                     \
+  X(cuEventSynchronize, int(Handle))                                                        \
+  X(cuEventElapsedTime, int(float*, Handle, Handle))                                        \
+  X(cuModuleLoadData, int(Handle*, const void*))                                            \
+  X(cuModuleUnload, int(Handle))                                                            \
+  X(cuModuleGetFunction, int(Handle*, Handle, const char*))                                 \
+  X(cuFuncGetAttribute, int(int*, int, Handle))                                             \
+  X(cuFuncSetAttribute, int(Handle, int, int))                                              \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int(int*, Handle, int, std::size_t))       \
+  X(cuLaunchKernel, int(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
+                        unsigned, Handle, void**, void**))
+
+#define KG_CUDA_CONSTANTS(X)                                   \
+  X(CUDA_ERROR_OUT_OF_MEMORY, 2)                               \
+  X(CUDA_ERROR_STUB_LIBRARY, 34)                               \
+  X(CUDA_ERROR_NO_DEVICE, 100)                                 \
+  X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)              \
+  X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                        \
+  X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)              \
+  X(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                 \
+  X(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)           \
+  X(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                     \
+  X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)    \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)          \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)          \
+  X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
+  X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                    \
+  X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                     \
+  X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                             \
+  X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)        \
+  X(CU_STREAM_NON_BLOCKING, 1)
+
+/// cuda.h has this one as the macro CU_MEMHOSTALLOC_DEVICEMAP.
+#define KG_CUDA_HOST_ALLOC_MAPPED 2
+
+#define KG_NVRTC_FUNCTIONS(X)                                                            \
+  X(nvrtcVersion, int(int*, int*))                                                       \
+  X(nvrtcGetErrorString, const char*(int))                                               \
+  X(nvrtcGetNumSupportedArchs, int(int*))                                                \
+  X(nvrtcGetSupportedArchs, int(int*))                                                   \
+  X(nvrtcCreateProgram,                                                                  \
+    int(Handle*, const char*, const char*, int, const char* const*, const char* const*)) \
+  X(nvrtcDestroyProgram, int(Handle*))                                                   \
+  X(nvrtcCompileProgram, int(Handle, int, const char* const*))                           \
+  X(nvrtcGetProgramLogSize, int(Handle, std::size_t*))                                   \
+  X(nvrtcGetProgramLog, int(Handle, char*))                                              \
+  X(nvrtcGetCUBINSize, int(Handle, std::size_t*))                                        \
+  X(nvrtcGetCUBIN, int(Handle, char*))                                                   \
+  X(nvrtcGetPTXSize, int(Handle, std::size_t*))                                          \
+  X(nvrtcGetPTX, int(Handle, char*))
+
+#define KG_NVML_FUNCTIONS(X)                                                     \
+  X(nvmlInit_v2, int())                                                          \
+  X(nvmlSystemGetDriverVersion, int(char*, unsigned))                            \
+  X(nvmlDeviceGetHandleByUUID, int(const char*, Handle*))                        \
+  X(nvmlDeviceGetCurrentClocksThrottleReasons, int(Handle, unsigned long long*)) \
+  X(nvmlDeviceGetCurrentClocksEventReasons, int(Handle, unsigned long long*))
+
+/// Bits of the clocks event reasons that slow a busy GPU: nvml.h's macro, its value, our words.
+#define KG_NVML_THROTTLES(X)                                           \
+  X(nvmlClocksEventReasonSwPowerCap, 0x4, "the power cap")             \
+  X(nvmlClocksThrottleReasonHwSlowdown, 0x8, "a hardware slowdown")    \
+  X(nvmlClocksEventReasonSwThermalSlowdown, 0x20, "the thermal limit") \
+  X(nvmlClocksThrottleReasonHwThermalSlowdown, 0x40, "overheating")    \
+  X(nvmlClocksThrottleReasonHwPowerBrakeSlowdown, 0x80, "the power brake")

@@ -1,0 +1,59 @@
+// The CUDA driver, loaded at run time.
+#pragma once
+
+#include <string>
+
+#include "device/cuda/declarations.hpp"
+#include "system/shared_library.hpp"
+
+namespace kerngauge::device::cuda {
+
+KG_CUDA_CONSTANTS(KG_CONSTANT)
+
+struct Driver {
+  system::SharedLibrary library{"libcuda.so.1"};
+  KG_CUDA_FUNCTIONS(KG_ENTRY_POINT)
+};
+
+const Driver& driver();
+
+/// The error's name and the driver's words for it.
+std::string explain(int status);
+
+/// Throws OutOfMemory or DeviceError for a failed call.
+void check(int status, const char* symbol);
+
+template <class Function>
+void call(Function Driver::* function, auto... arguments) {
+  const auto& entry = driver().*function;
+  check(entry(arguments...), entry.symbol());
+}
+
+int attribute(int device, int which);
+
+/// A device's primary context, which other CUDA libraries in the process share. It is current only
+/// during each call, so the caller's own choice of device is left alone.
+class Context {
+ public:
+  explicit Context(int device) { cuda::call(&Driver::cuDevicePrimaryCtxRetain, &handle_, device); }
+
+  template <class Function>
+  void call(Function Driver::* function, auto... arguments) const {
+    check(attempt(function, arguments...), (driver().*function).symbol());
+  }
+
+  /// For destructors, which can do nothing about a failure.
+  template <class Function>
+  int attempt(Function Driver::* function, auto... arguments) const {
+    if (const int status = driver().cuCtxPushCurrent_v2(handle_); status != 0) return status;
+    const int status = (driver().*function)(arguments...);
+    Handle popped = nullptr;
+    driver().cuCtxPopCurrent_v2(&popped);
+    return status;
+  }
+
+ private:
+  Handle handle_ = nullptr;
+};
+
+}  // namespace kerngauge::device::cuda

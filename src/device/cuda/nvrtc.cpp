@@ -1,0 +1,130 @@
+#include "device/cuda/nvrtc.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "device/compile_cache.hpp"
+
+namespace kerngauge::device::cuda {
+namespace {
+
+/// The loader's own search first, then the toolkits' usual places.
+std::vector<std::string> candidate_files() {
+  std::vector<std::string> folders{""};
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const char* root = std::getenv(variable)) folders.push_back(fmt::format("{}/lib64/", root));
+  }
+  for (const char* root :
+       {"/usr/local/cuda", "/usr/local/cuda-13", "/usr/local/cuda-12", "/opt/cuda"}) {
+    folders.push_back(fmt::format("{}/lib64/", root));
+  }
+  std::vector<std::string> files;
+  for (const auto& folder : folders) {
+    for (const char* version : {"13", "12", "11.2"})
+      files.push_back(folder + "libnvrtc.so." + version);
+  }
+  return files;
+}
+
+std::vector<Nvrtc> load_installed() {
+  const char* named = std::getenv("KERNGAUGE_NVRTC");
+  if (named != nullptr && *named != '\0') return {Nvrtc(named)};
+  std::vector<Nvrtc> found;
+  for (const auto& file : candidate_files()) {
+    if (system::SharedLibrary(file)) found.emplace_back(file);
+  }
+  return found;
+}
+
+}  // namespace
+
+Nvrtc::Nvrtc(const std::string& file) : api_{system::SharedLibrary(file)} {
+  if (!api_.library || !api_.nvrtcGetSupportedArchs) {
+    throw Unsupported(
+        fmt::format("KERNGAUGE_NVRTC must name the library of NVRTC 11.2 or later: {}",
+                    api_.library ? file + " is not one" : api_.library.failure()));
+  }
+  api_.nvrtcVersion(&major_, &minor_);
+  int count = 0;
+  api_.nvrtcGetNumSupportedArchs(&count);
+  architectures_.resize(static_cast<std::size_t>(count));
+  api_.nvrtcGetSupportedArchs(architectures_.data());
+  Dl_info where{};
+  dladdr(api_.library.find("nvrtcVersion"), &where);
+  build_ = fmt::format("{} {}", name(), std::filesystem::file_size(where.dli_fname));
+}
+
+std::string Nvrtc::name() const { return fmt::format("NVRTC {}.{}", major_, minor_); }
+
+const Nvrtc& Nvrtc::choose(unsigned compute_capability, int driver_version) {
+  static const std::vector<Nvrtc> installed = load_installed();
+  const Nvrtc* best = nullptr;
+  std::string obstacle =
+      "NVRTC was not found. Install the CUDA toolkit, or set KERNGAUGE_NVRTC to a libnvrtc.so";
+  for (const Nvrtc& nvrtc : installed) {
+    // Within a major version, a newer toolkit's cubins run on an older driver.
+    if (nvrtc.major_ > driver_version / 1000) {
+      obstacle = fmt::format(
+          "{0} is newer than the driver, which supports CUDA {1}.{2}. Update the driver, or set "
+          "KERNGAUGE_NVRTC to a libnvrtc.so.{1}",
+          nvrtc.name(), driver_version / 1000, driver_version % 1000 / 10);
+    } else if (std::cmp_less(compute_capability, nvrtc.architectures_.at(0))) {
+      obstacle = fmt::format("{} does not compile for sm_{}. Set KERNGAUGE_NVRTC to an older one",
+                             nvrtc.name(), compute_capability);
+    } else if (best == nullptr ||
+               std::pair(nvrtc.major_, nvrtc.minor_) > std::pair(best->major_, best->minor_)) {
+      best = &nvrtc;
+    }
+  }
+  if (best == nullptr) throw Unsupported(obstacle);
+  return *best;
+}
+
+const Nvrtc& Nvrtc::newest() {
+  constexpr int any = std::numeric_limits<int>::max();
+  return choose(any, any);
+}
+
+Binary Nvrtc::compile(const std::string& source, unsigned compute_capability) const {
+  const int wanted = static_cast<int>(compute_capability);
+  const int nearest = *std::prev(std::ranges::upper_bound(architectures_, wanted));
+  const bool native = nearest == wanted;
+  const auto option = fmt::format("--gpu-architecture={}_{}", native ? "sm" : "compute", nearest);
+  const CacheEntry entry(cache_folder(), {source, option, build_});
+  if (auto image = entry.load()) return {std::move(*image), true};
+  Binary binary{run(source, option, native)};
+  entry.store(binary.image);
+  return binary;
+}
+
+std::string Nvrtc::run(const std::string& source, const std::string& option, bool native) const {
+  const auto check = [&](int status, const std::string& log = "") {
+    if (status == 0) return;
+    throw DeviceError(
+        fmt::format("{}: {}\n{}", name(), api_.nvrtcGetErrorString(status), log.c_str()));
+  };
+  Handle program = nullptr;
+  check(api_.nvrtcCreateProgram(&program, source.c_str(), "kernel", 0, nullptr, nullptr));
+  const auto destroy = [&](Handle* handle) { api_.nvrtcDestroyProgram(handle); };
+  const std::unique_ptr<Handle, decltype(destroy)> owner(&program, destroy);
+  const auto fetch = [&](const auto& get_size, const auto& get) {
+    std::size_t size = 0;
+    check(get_size(program, &size));
+    std::string bytes(size, '\0');
+    check(get(program, bytes.data()));
+    return bytes;
+  };
+  const char* options = option.c_str();
+  const int status = api_.nvrtcCompileProgram(program, 1, &options);
+  check(status, fetch(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog));
+  return native ? fetch(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
+                : fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX);
+}
+
+}  // namespace kerngauge::device::cuda

@@ -1,0 +1,50 @@
+// NVIDIA's run-time compiler: choosing one, and compiling with it. It needs no GPU.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "device/cuda/declarations.hpp"
+#include "system/shared_library.hpp"
+
+namespace kerngauge::device::cuda {
+
+struct Binary {
+  std::string image;
+  bool cached = false;
+};
+
+class Nvrtc {
+ public:
+  /// KERNGAUGE_NVRTC, else the newest installed that serves this architecture and this driver
+  /// (1000 * major + 10 * minor). Throws Unsupported with the versions found and the remedy.
+  static const Nvrtc& choose(unsigned compute_capability, int driver_version);
+  /// The same, for compiling where there is no GPU.
+  static const Nvrtc& newest();
+
+  explicit Nvrtc(const std::string& file);
+
+  /// As in "NVRTC 13.0".
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] const std::vector<int>& architectures() const { return architectures_; }
+
+  /// A cubin, or PTX for a GPU that this NVRTC does not know; through the cache on disk.
+  [[nodiscard]] Binary compile(const std::string& source, unsigned compute_capability) const;
+
+ private:
+  struct Functions {
+    system::SharedLibrary library;
+    KG_NVRTC_FUNCTIONS(KG_ENTRY_POINT)
+  };
+
+  [[nodiscard]] std::string run(const std::string& source, const std::string& option,
+                                bool native) const;
+
+  Functions api_;
+  int major_ = 0;
+  int minor_ = 0;
+  std::vector<int> architectures_;
+  std::string build_;  ///< Tells patch releases apart, which the version does not.
+};
+
+}  // namespace kerngauge::device::cuda

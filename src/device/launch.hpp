@@ -1,0 +1,21 @@
+// One launch of a kernel, as far as it can be known without opening the device.
+#pragma once
+
+#include "device/program.hpp"
+
+namespace kerngauge::device {
+
+/// The least work that the algorithm must do. The measuring code turns it into a limit.
+struct Cost {
+  double look_ups = 0;      ///< Four-byte reads of shared memory that depend on the data.
+  double logic_ops = 0;     ///< Gates, permutes and rotations, which only the logic pipe can do.
+  double memory_bytes = 0;  ///< Read plus written.
+};
+
+struct Launch {
+  Program program;
+  unsigned grid = 1;
+  Cost cost;
+};
+
+}  // namespace kerngauge::device

@@ -1,0 +1,267 @@
+#include <future>
+#include <utility>
+
+#include "device/compile_cache.hpp"
+#include "device/opencl/bindings.hpp"
+#include "device/opencl/opencl.hpp"
+#include "system/sizes.hpp"
+
+namespace kerngauge::device::opencl {
+namespace {
+
+struct ClMemory final : Memory {
+  cl::Buffer buffer;
+};
+
+cl::Buffer& buffer_of(Memory* memory) { return static_cast<ClMemory*>(memory)->buffer; }
+
+std::chrono::nanoseconds stamp(const cl::Event& event, cl_profiling_info which) {
+  cl_ulong time = 0;
+  event.wait();
+  event.getProfilingInfo(which, &time);
+  return std::chrono::nanoseconds(time);
+}
+
+/// A marker's own stamp includes the driver's time to submit it, over 10 us on NVIDIA's. So a span
+/// runs from the start of its first command to the end of its last.
+struct ClMarker final : Marker {
+  Seconds since(Marker& start) override {
+    const auto& earlier = static_cast<ClMarker&>(start);
+    return translating_errors([&] {
+      const auto from = stamp(earlier.event, CL_PROFILING_COMMAND_END);
+      const auto to = stamp(event, CL_PROFILING_COMMAND_END);
+      if (queue() != earlier.queue() || commands <= earlier.commands) return to - from;
+      return stamp(previous, CL_PROFILING_COMMAND_END) -
+             stamp(*earlier.next, CL_PROFILING_COMMAND_START);
+    });
+  }
+
+  cl::CommandQueue queue;
+  std::uint64_t commands = 0;  ///< How many came before it.
+  cl::Event event;
+  cl::Event previous;
+  std::shared_ptr<const cl::Event> next;
+};
+
+struct ClKernel final : Kernel {
+  cl::Kernel kernel;
+  std::size_t block = 0;
+  std::mutex mutex;  ///< A kernel's arguments are state that all threads share.
+};
+
+/// A user event. The device cannot time it out, so a host thread does.
+class ClGate final : public Gate {
+ public:
+  ClGate(const cl::Context& context, Seconds timeout)
+      : event_(context),
+        watchdog_(std::async(std::launch::async, [this, timeout, ended = ended_.get_future()] {
+          if (ended.wait_for(timeout) == std::future_status::timeout) release(State::timed_out);
+        })) {}
+  ~ClGate() override {
+    release(State::opened);
+    ended_.set_value();
+  }
+
+  [[nodiscard]] const cl::Event& event() const { return event_; }
+  void open() override { release(State::opened); }
+  bool timed_out() override { return state_ == State::timed_out; }
+
+ private:
+  enum class State : std::uint8_t { shut, opened, timed_out };
+
+  void release(State reason) {
+    State expected = State::shut;
+    if (state_.compare_exchange_strong(expected, reason))
+      clSetUserEventStatus(event_(), CL_COMPLETE);
+  }
+
+  cl::UserEvent event_;
+  std::atomic<State> state_ = State::shut;
+  std::promise<void> ended_;
+  std::future<void> watchdog_;
+};
+
+class ClQueue final : public Queue {
+ public:
+  ClQueue(const cl::Context& context, const cl::Device& device)
+      : context_(context), queue_(context, device, CL_QUEUE_PROFILING_ENABLE) {}
+
+  void upload(ConstByteSpan from, Region to) override {
+    submit([&](cl::Event* done) {
+      queue_.enqueueWriteBuffer(buffer_of(to.memory), CL_FALSE, to.offset, to.size, from.data(),
+                                nullptr, done);
+    });
+  }
+  void download(Region from, ByteSpan to) override {
+    submit([&](cl::Event* done) {
+      queue_.enqueueReadBuffer(buffer_of(from.memory), CL_FALSE, from.offset, from.size, to.data(),
+                               nullptr, done);
+    });
+  }
+  void copy(Region from, Region to) override {
+    submit([&](cl::Event* done) {
+      queue_.enqueueCopyBuffer(buffer_of(from.memory), buffer_of(to.memory), from.offset, to.offset,
+                               to.size, nullptr, done);
+    });
+  }
+  void fill(Region region, std::uint8_t value) override {
+    // On NVIDIA's driver 580, one fill of 2 GiB never ends.
+    for (std::uint64_t at = 0; at < region.size; at += GiB) {
+      submit([&](cl::Event* done) {
+        queue_.enqueueFillBuffer(buffer_of(region.memory), value, region.offset + at,
+                                 std::min(GiB, region.size - at), nullptr, done);
+      });
+    }
+  }
+
+  void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
+    auto& built = static_cast<ClKernel&>(kernel);
+    const std::scoped_lock lock(built.mutex);
+    submit([&](cl::Event* done) {
+      for (cl_uint i = 0; i < arguments.size(); ++i) {
+        if (const auto* memory = std::get_if<Memory*>(&arguments[i])) {
+          built.kernel.setArg(i, buffer_of(*memory));
+        } else {
+          const auto value = std::get<1>(arguments[i]);
+          built.kernel.setArg(i, value.size(), value.data());
+        }
+      }
+      queue_.enqueueNDRangeKernel(built.kernel, cl::NullRange, grid * built.block, built.block,
+                                  nullptr, done);
+    });
+  }
+
+  std::shared_ptr<Marker> mark() override {
+    const std::scoped_lock lock(mutex_);
+    auto marker = std::make_shared<ClMarker>();
+    marker->queue = queue_;
+    marker->commands = commands_;
+    marker->previous = previous_;
+    marker->next = next_;
+    translating_errors([&] {
+      queue_.enqueueMarkerWithWaitList(nullptr, &marker->event);
+      queue_.flush();  // Another queue may wait only for an event that has been flushed.
+    });
+    return marker;
+  }
+  void wait(Marker& marker) override { hold_until(static_cast<ClMarker&>(marker).event); }
+  void finish() override {
+    translating_errors([&] { queue_.finish(); });
+  }
+
+  std::unique_ptr<Gate> shut_gate(Seconds timeout) override {
+    auto gate = translating_errors([&] { return std::make_unique<ClGate>(context_, timeout); });
+    hold_until(gate->event());
+    return gate;
+  }
+
+ private:
+  void submit(auto command) {
+    const std::scoped_lock lock(mutex_);
+    translating_errors([&] { command(next_.get()); });
+    previous_ = *std::exchange(next_, std::make_shared<cl::Event>());
+    ++commands_;
+  }
+
+  void hold_until(const cl::Event& event) {
+    const std::vector events{event};
+    translating_errors([&] { queue_.enqueueBarrierWithWaitList(&events); });
+  }
+
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  std::mutex mutex_;
+  std::uint64_t commands_ = 0;
+  cl::Event previous_;
+  std::shared_ptr<cl::Event> next_ = std::make_shared<cl::Event>();
+};
+
+class ClBackend final : public Backend {
+ public:
+  ClBackend(const DeviceInfo& info, const cl::Device& device)
+      : Backend(info), device_(device), context_(device) {}
+
+  std::shared_ptr<Memory> allocate(std::size_t size) override {
+    auto memory = std::make_shared<ClMemory>();
+    translating_errors([&] { memory->buffer = cl::Buffer(context_, CL_MEM_READ_WRITE, size); });
+    return memory;
+  }
+
+  /// A mapped buffer that the driver allocates is the portable way to ask for pinned memory.
+  std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) override {
+    return translating_errors([&] {
+      const cl::Buffer buffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size);
+      const cl::CommandQueue queue(context_, device_);
+      void* data = queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size);
+      return std::shared_ptr<std::uint8_t>(static_cast<std::uint8_t*>(data), [=](void* mapped) {
+        clEnqueueUnmapMemObject(queue(), buffer(), mapped, 0, nullptr, nullptr);
+        clFinish(queue());
+      });
+    });
+  }
+
+  std::shared_ptr<Queue> make_queue() override {
+    return translating_errors([&] { return std::make_shared<ClQueue>(context_, device_); });
+  }
+
+  std::unique_ptr<Kernel> build(const Program& program) override {
+    const std::string source = source_text(program, info());
+    const CacheEntry entry(cache_folder(),
+                           {source, options, info().compiler, info().driver, info().name});
+    auto built = std::make_unique<ClKernel>();
+    translating_errors([&] {
+      const auto cached = load(entry);
+      const cl::Kernel kernel(cached ? *cached : compile(source, entry), program.entry.c_str());
+      built->kernel = kernel;
+      built->block = program.block;
+      built->facts = {
+          .cached = cached.has_value(),
+          .shared_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_),
+          .private_bytes = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_)};
+    });
+    return built;
+  }
+
+ private:
+  static constexpr const char* options = "-cl-std=CL1.2";
+
+  [[nodiscard]] std::optional<cl::Program> load(const CacheEntry& entry) const {
+    const auto binary = entry.load();
+    if (!binary) return std::nullopt;
+    try {
+      const cl::Program::Binaries binaries{{binary->begin(), binary->end()}};
+      const cl::Program program(context_, {device_}, binaries);
+      program.build(options);
+      return program;
+    } catch (const cl::Error&) {
+      return std::nullopt;  // A driver may refuse what another build of it wrote.
+    }
+  }
+
+  [[nodiscard]] cl::Program compile(const std::string& source, const CacheEntry& entry) const {
+    const cl::Program program(context_, source);
+    try {
+      program.build(options);
+    } catch (const cl::BuildError&) {
+      throw DeviceError(fmt::format("{} cannot compile a kernel:\n{}", info().id,
+                                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+    }
+    const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+    entry.store({reinterpret_cast<const char*>(binary.data()), binary.size()});
+    return program;
+  }
+
+  cl::Device device_;
+  cl::Context context_;
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> open(const DeviceInfo& info) {
+  return translating_errors([&] {
+    const auto ordinal = static_cast<std::size_t>(ordinal_of(info));
+    return std::make_shared<ClBackend>(info, all_devices().at(ordinal));
+  });
+}
+
+}  // namespace kerngauge::device::opencl

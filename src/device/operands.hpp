@@ -1,0 +1,44 @@
+// The checks that calls on buffers and spans make before they touch anything.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <kerngauge/buffer.hpp>
+#include <kerngauge/error.hpp>
+#include <kerngauge/stream.hpp>
+
+#include "device/backend.hpp"
+
+namespace kerngauge::device {
+
+inline void require_on(const Device& expected, const Device& actual, std::string_view what) {
+  if (expected == actual) return;
+  throw InvalidArgument(fmt::format("the {} is on {}, but the call runs on {}", what,
+                                    actual.info().id, expected.info().id));
+}
+
+inline void require_on(const Device& expected, const Buffer& in, const Buffer& out,
+                       const Stream& stream) {
+  require_on(expected, in.device(), "input");
+  require_on(expected, out.device(), "output");
+  require_on(expected, stream.device(), "stream");
+}
+
+inline void require_same_size(std::size_t from, std::size_t to) {
+  if (from == to) return;
+  throw InvalidArgument(
+      fmt::format("the input has {} bytes and the output {}; they must be equal", from, to));
+}
+
+/// Host memory as a region of no `Memory`, for `overlap`.
+inline Region extent(ConstByteSpan bytes) {
+  return {nullptr, reinterpret_cast<std::uintptr_t>(bytes.data()), bytes.size()};
+}
+
+inline bool overlap(const Region& a, const Region& b) {
+  return a.memory == b.memory &&
+         std::max(a.offset, b.offset) < std::min(a.offset + a.size, b.offset + b.size);
+}
+
+}  // namespace kerngauge::device

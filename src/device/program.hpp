@@ -1,0 +1,37 @@
+// A kernel before it is compiled: its files and the macros that specialise them.
+#pragma once
+
+#include <cstdint>
+#include <kerngauge/device.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace kerngauge::device {
+
+/// A file that the build has embedded (cmake/embed.cmake).
+struct KernelFile {
+  std::string_view path;
+  std::string_view text;
+};
+
+struct Program {
+  std::string entry;
+  std::vector<KernelFile> files;  ///< Joined in this order, after the prelude.
+  std::vector<std::pair<std::string, std::int64_t>> macros;
+  unsigned block = 256;
+  unsigned resident_blocks = 1;  ///< How many must fit on a compute unit; it caps the registers.
+  unsigned pool_bytes = 0;       ///< The size of KG_LOCAL_POOL.
+};
+
+/// The entry point and its macros, as in "aes ROUNDS=10 ...". They decide which files it has.
+std::string describe(const Program& program);
+
+/// Equal for two programs only if they compile to the same kernel.
+std::string identity(const Program& program);
+
+/// The whole text for the compiler.
+std::string source_text(const Program& program, const DeviceInfo& device);
+
+}  // namespace kerngauge::device

@@ -1,0 +1,124 @@
+// AES on two units at once. Table rounds are bound by shared memory, 16 look-ups each, and leave
+// the logic pipe nearly idle. So the last round is bitsliced, and for DEEP_PAIRS of every four
+// pairs of blocks the one before it too: one warp's logic runs under other warps' look-ups.
+// Bound by shared memory: 16 (ROUNDS - 1) - 4 DEEP_PAIRS look-ups a block.
+//
+// A warp takes a tile of 256 blocks, and each thread its eight in pairs. In counter mode a tile's
+// counters differ only in their last byte, which saves most look-ups of the first two rounds.
+
+typedef struct {
+  u32 round[15][4];
+  u32 planes[8];  // The last round key but one again, for sliced_rounds.
+} Keys;
+
+// What rounds 0 to 2 make of a counter, less the share of its last byte. That byte reaches one
+// column in round 1, and so one row of each column in round 2.
+typedef struct {
+  u32 last_word, column, state[4];
+} Head;
+
+KG_FUNCTION Head head_of(KG_LOCAL const u32* tables, u64 high, u64 low, const Keys* keys) {
+  u32 first[4] = {(u32)(high >> 32), (u32)high, (u32)(low >> 32), (u32)low};
+  u32 second[4];
+  Head head;
+  KG_UNROLL for (int c = 0; c < 4; ++c) first[c] = kg_swap_bytes(first[c]) ^ keys->round[0][c];
+  KG_UNROLL for (int c = 0; c < 4; ++c) {
+    second[c] = next_column(tables, first, c, keys->round[1][c], c == 0 ? 3 : 4);
+  }
+  KG_UNROLL for (int c = 0; c < 4; ++c) {
+    head.state[c] = next_column(tables, second, c, keys->round[2][c], -c & 3);
+  }
+  head.last_word = first[3];
+  head.column = second[0];
+  return head;
+}
+
+KG_FUNCTION void start_counter(KG_LOCAL const u32* tables, const Head* head, u32 last_byte,
+                               u32* state) {
+  const u32 column = head->column ^ look_up(tables, head->last_word ^ last_byte << 24, 3);
+  KG_UNROLL for (int c = 0; c < 4; ++c) state[c] = head->state[c] ^ look_up(tables, column, -c & 3);
+}
+
+KG_FUNCTION uint4 added(uint4 sum, const u32* words) {
+  sum.x ^= words[0];
+  sum.y ^= words[1];
+  sum.z ^= words[2];
+  sum.w ^= words[3];
+  return sum;
+}
+
+KG_FUNCTION void start_text(uint4 text, const Keys* keys, u32* state) {
+  text = added(text, keys->round[0]);
+  state[0] = text.x;
+  state[1] = text.y;
+  state[2] = text.z;
+  state[3] = text.w;
+}
+
+KG_FUNCTION void remaining_rounds(KG_LOCAL const u32* tables, const Keys* keys, u32* pair,
+                                  bool deep) {
+  KG_UNROLL_ON_GPU for (int round = COUNTER ? 3 : 1; round < ROUNDS - 1; ++round) {
+    table_round(tables, pair, keys->round[round]);
+  }
+  if (deep) {
+    shift_rows(pair);
+  } else {
+    table_round(tables, pair, keys->round[ROUNDS - 1]);
+  }
+  sliced_rounds(pair, keys->planes, deep);
+}
+
+KG_FUNCTION void store_bytes(KG_GLOBAL u8* out, uint4 block, int count) {
+  KG_ROLLED for (int i = 0; i < count; ++i) {
+    const u32 word = i < 4 ? block.x : i < 8 ? block.y : i < 12 ? block.z : block.w;
+    out[i] = (u8)(word >> 8 * (i % 4));
+  }
+}
+
+// Offsets count blocks. In counter mode, tiles start where the counter's last byte is 0, so the
+// first may start `skew` blocks before the data.
+KG_KERNEL aes(KG_GLOBAL const uint4* in, u64 in_offset, KG_GLOBAL uint4* out, u64 out_offset,
+              u64 bytes, u64 counter_high, u64 counter_low, KG_GLOBAL const u32* first_table,
+              const Keys keys) {
+  KG_LOCAL_POOL(tables);
+  fill_tables(tables, first_table);
+
+  const u32 skew = COUNTER ? (u32)counter_low % 256 : 0;
+  const u64 end = 16 * skew + bytes;
+  for (u64 tile = 256 * (u64)KG_WARP; 16 * tile < end; tile += 256 * (u64)KG_WARPS) {
+    // The tile's bytes from `first` up to `last` are data.
+    const int first = tile == 0 ? 16 * (int)skew : 0;
+    const int last = (int)(end - 16 * tile < 4096 ? end - 16 * tile : 4096);
+    const u64 low = counter_low - skew + tile;
+    Head head;
+    if (COUNTER) head = head_of(tables, counter_high + (low < tile), low, &keys);
+    KG_GLOBAL const uint4* from = in + (in_offset + tile - skew + KG_LANE);
+    KG_GLOBAL uint4* to = out + (out_offset + tile - skew + KG_LANE);
+
+    KG_ROLLED for (int block = 0; block < 256; block += 64, from += 64, to += 64) {
+      uint4 text[2];
+      u32 pair[8];
+      KG_UNROLL for (int i = 0; i < 2; ++i) {
+        const int at = 16 * (block + 32 * i + (int)KG_LANE);
+        text[i].x = text[i].y = text[i].z = text[i].w = 0;
+        if ((!COUNTER || at >= first) && at < last) text[i] = from[32 * i];
+        if (COUNTER) {
+          start_counter(tables, &head, at / 16, pair + 4 * i);
+        } else {
+          start_text(text[i], &keys, pair + 4 * i);
+          text[i].x = text[i].y = text[i].z = text[i].w = 0;
+        }
+      }
+      remaining_rounds(tables, &keys, pair, DEEP_PAIRS > 0 && block < 64 * DEEP_PAIRS);
+      KG_UNROLL for (int i = 0; i < 2; ++i) {
+        const int at = 16 * (block + 32 * i + (int)KG_LANE);
+        text[i] = added(added(text[i], pair + 4 * i), keys.round[ROUNDS]);
+        if ((!COUNTER || at >= first) && at + 16 <= last) to[32 * i] = text[i];
+      }
+      if (COUNTER && last % 16 != 0 && (last / 16 & ~32) == block + (int)KG_LANE) {
+        const int i = last / 16 & 32;
+        store_bytes((KG_GLOBAL u8*)(to + i), i == 0 ? text[0] : text[1], last % 16);
+      }
+    }
+  }
+}

@@ -1,0 +1,111 @@
+#include "ops/aes/aes_kernel.hpp"
+
+#include <numeric>
+
+#include "ops/aes/aes.cl.hpp"
+#include "ops/aes/inverse_sbox.cl.hpp"
+#include "ops/aes/sbox.cl.hpp"
+#include "ops/aes/schedule.hpp"
+#include "ops/aes/sliced_rounds.cl.hpp"
+#include "ops/aes/table_rounds.cl.hpp"
+#include "ops/kernel_cipher.hpp"
+#include "system/sizes.hpp"
+
+namespace kerngauge::ops {
+namespace {
+
+constexpr unsigned table_bytes = 32 * KiB;
+constexpr std::uint64_t tile_blocks = 256;
+
+unsigned tables_on(const DeviceInfo& device) {
+  const auto room = std::clamp<std::uint64_t>(device.local_bytes / table_bytes, 1, 4);
+  return std::bit_floor(static_cast<unsigned>(room));
+}
+
+/// As many as the SM has instructions to spare for under the look-ups: more where there are more
+/// rounds, and none where rotations stand in for missing tables.
+unsigned deep_pairs(unsigned tables, unsigned rounds) { return tables == 4 ? (rounds - 8) / 2 : 0; }
+
+device::Cost cost_of(std::uint64_t bytes, unsigned rounds, unsigned deep, Mode mode) {
+  constexpr double gates = gates_in(embedded::ops_aes_sbox);
+  constexpr double inverse_gates = gates_in(embedded::ops_aes_inverse_sbox);
+  const auto blocks = static_cast<double>(divide_up(bytes, 16));
+  const double sliced_rounds = 1 + deep / 4.0;
+  // In counter mode, rounds 1 and 2 take 5 look-ups a block, and 27 that eight blocks share.
+  const double look_ups =
+      16 * (rounds - sliced_rounds) - (mode == Mode::ctr ? 32 - 5 - 27 / 8.0 : 0);
+  // A gate adds two look-ups, and one run of the circuit serves two blocks.
+  const double logic_ops =
+      (look_ups + sliced_rounds * (mode == Mode::decrypt ? inverse_gates : gates)) / 2;
+  return {blocks * look_ups, blocks * logic_ops, 2.0 * static_cast<double>(bytes)};
+}
+
+std::uint64_t big_endian(ConstByteSpan bytes) {
+  return std::accumulate(bytes.begin(), bytes.end(), std::uint64_t{0},
+                         [](std::uint64_t sum, std::uint8_t byte) { return sum << 8 | byte; });
+}
+
+Buffer table_on(const Device& device, bool decrypt) {
+  const auto table = aes::first_table(decrypt);
+  return {device, {reinterpret_cast<const std::uint8_t*>(table.data()), sizeof table}};
+}
+
+class AesKernel final : public KernelCipher {
+ public:
+  AesKernel(const Device& device, ConstByteSpan key, const Shape& shape)
+      : KernelCipher(device, Family::aes),
+        key_bytes_(key.size()),
+        shape_(shape),
+        tables_{table_on(device, false), table_on(device, true)},
+        keys_{aes::schedule(key, false), aes::schedule(key, true)} {}
+
+ private:
+  void enqueue(Mode mode, const Counter& counter, device::Region in, device::Region out,
+               device::Queue& queue) const override {
+    using device::by_value;
+    const std::size_t direction = mode == Mode::decrypt ? 1 : 0;
+    const Launch launch = aes_launch(device().info(), key_bytes_, mode, in.size, shape_);
+    queue.launch(device().backend().kernel(launch.program), launch.grid,
+                 {in.memory, by_value(in.offset / 16), out.memory, by_value(out.offset / 16),
+                  by_value(in.size), by_value(big_endian(std::span(counter).first(8))),
+                  by_value(big_endian(std::span(counter).last(8))),
+                  tables_[direction].region().memory, by_value(keys_[direction])});
+  }
+
+  std::size_t key_bytes_;
+  Shape shape_;
+  std::array<Buffer, 2> tables_;
+  std::array<aes::Keys, 2> keys_;
+};
+
+}  // namespace
+
+Launch aes_launch(const DeviceInfo& device, std::size_t key_bytes, Mode mode, std::uint64_t bytes,
+                  const Shape& shape) {
+  const unsigned rounds = aes::rounds_for(key_bytes);
+  const unsigned tables = tables_on(device);
+  const unsigned deep = deep_pairs(tables, rounds);
+  const auto& sbox =
+      mode == Mode::decrypt ? embedded::ops_aes_inverse_sbox : embedded::ops_aes_sbox;
+  // Blocks stay for the whole launch, because each must fill its own tables first.
+  const unsigned per_unit = device.compute_capability != 0 ? 1 : 4;
+  return {.program = {.entry = "aes",
+                      .files = {sbox, embedded::ops_aes_table_rounds,
+                                embedded::ops_aes_sliced_rounds, embedded::ops_aes_aes},
+                      .macros = {{"ROUNDS", rounds},
+                                 {"DECRYPT", mode == Mode::decrypt},
+                                 {"COUNTER", mode == Mode::ctr},
+                                 {"TABLES", tables},
+                                 {"DEEP_PAIRS", deep}},
+                      .block = block_threads(device, shape, 1024),
+                      .pool_bytes = tables * table_bytes},
+          .grid = grid_blocks(device, shape, divide_up(bytes, 16 * tile_blocks), per_unit),
+          .cost = cost_of(bytes, rounds, deep, mode)};
+}
+
+std::shared_ptr<const Cipher> make_aes_kernel(const Device& device, ConstByteSpan key,
+                                              const Shape& shape) {
+  return std::make_shared<AesKernel>(device, key, shape);
+}
+
+}  // namespace kerngauge::ops

@@ -1,0 +1,70 @@
+#include "ops/cipher.hpp"
+
+#include "device/operands.hpp"
+#include "ops/aes/aes_kernel.hpp"
+#include "ops/des/des_kernel.hpp"
+#include "ops/native_cipher.hpp"
+
+namespace kerngauge::ops {
+namespace {
+
+const char* name_of(Family family) { return family == Family::aes ? "AES" : "DES"; }
+
+void check_key(Family family, std::size_t size) {
+  const std::size_t shortest = block_bytes(family);
+  if (size == shortest || size == shortest + 8 || size == shortest + 16) return;
+  throw InvalidArgument(fmt::format("a key for {} has {}, {} or {} bytes; this one has {}",
+                                    name_of(family), shortest, shortest + 8, shortest + 16, size));
+}
+
+void check_operands(Family family, Mode mode, const device::Region& in, const device::Region& out) {
+  device::require_same_size(in.size, out.size);
+  if (mode != Mode::ctr && in.size % block_bytes(family) != 0) {
+    throw InvalidArgument(fmt::format("{} in ECB mode takes whole blocks of {} bytes, not {} bytes",
+                                      name_of(family), block_bytes(family), in.size));
+  }
+  if (device::overlap(in, out) && in.offset != out.offset) {
+    throw InvalidArgument("the input and the output overlap in part; use the same memory or none");
+  }
+}
+
+}  // namespace
+
+Counter advanced(const Counter& counter, std::uint64_t blocks) {
+  Counter sum = counter;
+  for (auto digit = sum.rbegin(); digit != sum.rend(); ++digit) {
+    const std::uint64_t column = *digit + blocks % 256;
+    *digit = static_cast<std::uint8_t>(column);
+    blocks = blocks / 256 + column / 256;
+  }
+  return sum;
+}
+
+std::optional<Launch> cipher_launch(const DeviceInfo& device, Family family, std::size_t key_bytes,
+                                    Mode mode, std::uint64_t bytes, const Shape& shape) {
+  if (device.api == Api::cpu) return std::nullopt;
+  if (family == Family::aes) return aes_launch(device, key_bytes, mode, bytes, shape);
+  return des_launch(device, key_bytes, bytes, shape);
+}
+
+std::shared_ptr<const Cipher> Cipher::make(const Device& device, Family family, ConstByteSpan key,
+                                           const Shape& shape) {
+  check_key(family, key.size());
+  if (device.info().api == Api::cpu) return make_native_cipher(device, family, key);
+  if (family == Family::aes) return make_aes_kernel(device, key, shape);
+  return make_des_kernel(device, key, shape);
+}
+
+void Cipher::run(Mode mode, const Counter& counter, ConstByteSpan in, ByteSpan out) const {
+  check_operands(family_, mode, device::extent(in), device::extent(out));
+  if (!in.empty()) on_host(mode, counter, in, out);
+}
+
+void Cipher::run(Mode mode, const Counter& counter, const Buffer& in, const Buffer& out,
+                 const Stream& stream) const {
+  device::require_on(device_, in, out, stream);
+  check_operands(family_, mode, in.region(), out.region());
+  if (in.size() != 0) on_device(mode, counter, in, out, stream);
+}
+
+}  // namespace kerngauge::ops

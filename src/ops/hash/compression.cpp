@@ -1,0 +1,97 @@
+#include "ops/hash/compression.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/math/special_functions/prime.hpp>
+#include <cmath>
+#include <string>
+
+#include "ops/hash/md5.cl.hpp"
+#include "ops/hash/sha1.cl.hpp"
+#include "ops/hash/sha256.cl.hpp"
+#include "system/sizes.hpp"
+
+namespace kerngauge::ops {
+namespace {
+
+/// A macro that lists the first 32 bits after the point of `value(0)`, `value(1)` and so on.
+std::string fractions(const char* name, unsigned count, auto value) {
+  std::string text = fmt::format("#define {}", name);
+  for (unsigned i = 0; i < count; ++i) {
+    text += fmt::format(" {:#x}u,", static_cast<std::uint32_t>(std::fmod(value(i), 1.0) * 0x1p32));
+  }
+  return text + "\n";
+}
+
+/// Whether each word of a block's schedule depends on the message.
+using Varies = std::array<bool, 80>;
+
+double sha1_schedule_ops(Varies& varies) {
+  double ops = 0;
+  for (std::size_t t = 16; t < 80; ++t) {
+    const std::size_t n = t < 32 ? 1 : t < 64 ? 2 : 4;  // As in sha1.cl.
+    const auto terms = std::ranges::count(
+        std::array{varies[t - 3 * n], varies[t - 8 * n], varies[t - 14 * n], varies[t - 16 * n]},
+        true);
+    varies[t] = terms > 0;
+    // A rotation, and a gate for every two terms after the first.
+    if (varies[t]) ops += 1 + std::floor(static_cast<double>(terms) / 2);
+  }
+  return ops;
+}
+
+double sha256_schedule_ops(Varies& varies) {
+  double ops = 0;
+  for (std::size_t t = 16; t < 64; ++t) {
+    varies[t] = varies[t - 2] || varies[t - 7] || varies[t - 15] || varies[t - 16];
+    // A sigma is two rotations and a gate. Its shift could be a multiply, so it is not counted.
+    ops += (varies[t - 2] ? 3 : 0) + (varies[t - 15] ? 3 : 0);
+  }
+  return ops;
+}
+
+/// The rounds and the schedule of a block whose first `varying_words` are not constant.
+double block_ops(HashAlgorithm algorithm, std::uint64_t varying_words) {
+  Varies varies{};
+  std::fill_n(varies.begin(), std::min<std::uint64_t>(varying_words, 16), true);
+  if (algorithm == HashAlgorithm::md5) return 64 * 2;
+  if (algorithm == HashAlgorithm::sha1) return 80 * 3 + sha1_schedule_ops(varies);
+  return 64 * 10 + sha256_schedule_ops(varies);
+}
+
+/// At most this much falls away because the first state is constant and the last is cut short.
+double folded_ops(const HashKind& kind) {
+  const double unused_words =
+      std::floor(static_cast<double>(digest_size(kind.algorithm) - kind.keep) / 4);
+  if (kind.algorithm == HashAlgorithm::md5) return 1 + 2 * unused_words;
+  return kind.algorithm == HashAlgorithm::sha1 ? 5 + unused_words : 10;
+}
+
+}  // namespace
+
+std::vector<device::KernelFile> compression_files(HashAlgorithm algorithm) {
+  const auto prime = [](unsigned i) { return static_cast<double>(boost::math::prime(i)); };
+  static const std::string md5 =
+      fractions("ROUND_CONSTANTS", 64, [](unsigned i) { return std::abs(std::sin(i + 1.0)); });
+  static const std::string sha1 = fractions(
+      "ROUND_CONSTANTS", 4, [](unsigned i) { return std::sqrt(std::array{2, 3, 5, 10}[i]) / 4; });
+  static const std::string sha256 =
+      fractions("ROUND_CONSTANTS", 64, [&](unsigned i) { return std::cbrt(prime(i)); }) +
+      fractions("INITIAL_STATE", 8, [&](unsigned i) { return std::sqrt(prime(i)); });
+  if (algorithm == HashAlgorithm::md5) return {{"constants", md5}, embedded::ops_hash_md5};
+  if (algorithm == HashAlgorithm::sha1) return {{"constants", sha1}, embedded::ops_hash_sha1};
+  return {{"constants", sha256}, embedded::ops_hash_sha256};
+}
+
+double least_logic_ops(const HashKind& kind, std::uint64_t length, bool specialised) {
+  if (!specialised)
+    return static_cast<double>(padded_blocks(length)) * block_ops(kind.algorithm, 16);
+  double ops = -folded_ops(kind);
+  for (std::uint64_t block = 0; block < padded_blocks(length); ++block) {
+    ops += block_ops(kind.algorithm, divide_up(length - std::min(length, 64 * block), 4));
+  }
+  return ops;
+}
+
+}  // namespace kerngauge::ops

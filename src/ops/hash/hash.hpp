@@ -1,0 +1,67 @@
+// A hash function on a device: checks the operands, then runs kernels or native code.
+#pragma once
+
+#include <kerngauge/hash.hpp>
+#include <memory>
+
+#include "ops/shape.hpp"
+
+namespace kerngauge::ops {
+
+struct HashKind {
+  HashAlgorithm algorithm;
+  std::size_t keep;
+};
+
+/// Where the messages of a batch lie.
+struct Layout {
+  std::uint64_t count = 0;
+  std::uint64_t length = 0;  ///< Of each, if there are no bounds.
+  Hasher::Bounds bounds;
+
+  /// Where message i starts, and for i = count where the last one ends.
+  [[nodiscard]] std::uint64_t start(std::uint64_t i) const {
+    return bounds.empty() ? i * length : bounds[i];
+  }
+};
+
+/// The kernel launch for aligned messages of one length; nothing where the device runs native code.
+std::optional<Launch> hash_launch(const DeviceInfo& device, const HashKind& kind,
+                                  const Layout& layout, const Shape& shape);
+
+class Hash {
+ public:
+  /// The one place that chooses between kernel and native code.
+  static std::shared_ptr<const Hash> make(const Device& device, const HashKind& kind,
+                                          const Shape& shape = {});
+
+  Hash(Device device, const HashKind& kind) : device_(std::move(device)), kind_(kind) {}
+  Hash(const Hash&) = delete;
+  Hash& operator=(const Hash&) = delete;
+  virtual ~Hash() = default;
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] const HashKind& kind() const { return kind_; }
+
+  /// These hold a batch's description against the sizes of its memory.
+  [[nodiscard]] Layout uniform(std::size_t in_size, std::size_t length, std::size_t out_size) const;
+  [[nodiscard]] Layout mixed(std::size_t in_size, Hasher::Bounds bounds,
+                             std::size_t out_size) const;
+
+  void run(const Layout& layout, ConstByteSpan in, ByteSpan out) const;
+  void run(const Layout& layout, const Buffer& in, const Buffer& out, const Stream& stream) const;
+
+ protected:
+  /// The batch is not empty, and `out` lies apart from `in`.
+  virtual void on_host(const Layout& layout, ConstByteSpan in, ByteSpan out) const = 0;
+  virtual void on_device(const Layout& layout, const Buffer& in, const Buffer& out,
+                         const Stream& stream) const = 0;
+
+ private:
+  [[nodiscard]] std::uint64_t digests_in(std::size_t out_size) const;
+
+  Device device_;
+  HashKind kind_;
+};
+
+}  // namespace kerngauge::ops

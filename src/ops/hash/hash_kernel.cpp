@@ -1,0 +1,117 @@
+#include "ops/hash/hash_kernel.hpp"
+
+#include "ops/hash/batch.cl.hpp"
+#include "ops/hash/compression.hpp"
+#include "ops/staging.hpp"
+#include "system/sizes.hpp"
+
+namespace kerngauge::ops {
+namespace {
+
+class HashKernel final : public Hash {
+ public:
+  HashKernel(const Device& device, const HashKind& kind, const Shape& shape)
+      : Hash(device, kind), shape_(shape) {}
+
+ private:
+  /// Where a chunk that starts at message `first` ends. It has one message even if that is larger.
+  [[nodiscard]] std::uint64_t chunk_end(const Layout& layout, std::uint64_t first) const {
+    const std::uint64_t room = staging_bytes(device().info());
+    const std::uint64_t most =
+        std::min(layout.count, first + room / std::max<std::size_t>(kind().keep, 16));
+    std::uint64_t end = first + 1;
+    for (std::uint64_t step = std::bit_floor(most - first); step != 0; step /= 2) {
+      if (end + step <= most && layout.start(end + step) - layout.start(first) <= room) end += step;
+    }
+    return end;
+  }
+
+  void on_host(const Layout& layout, ConstByteSpan in, ByteSpan out) const override {
+    const auto stream = Stream::default_of(device());
+    const std::size_t keep = kind().keep;
+    for (std::uint64_t first = 0, end = 0; first < layout.count; first = end) {
+      end = chunk_end(layout, first);
+      const std::uint64_t origin = layout.start(first);
+      std::vector<std::uint64_t> bounds;
+      if (!layout.bounds.empty()) {
+        for (std::uint64_t i = first; i <= end; ++i) bounds.push_back(layout.bounds[i] - origin);
+      }
+      const Buffer messages(device(), in.subspan(origin, layout.start(end) - origin));
+      const Buffer digests(device(), (end - first) * keep);
+      on_device({end - first, layout.length, bounds}, messages, digests, stream);
+      digests.download(out.subspan(first * keep, digests.size()));
+    }
+  }
+
+  void on_device(const Layout& layout, const Buffer& in, const Buffer& out,
+                 const Stream& stream) const override {
+    const bool aligned = (in.region().offset | out.region().offset) % 16 == 0;
+    enqueue_hash(kind(), layout, aligned && worth_specialising(layout), shape_, in, out, stream);
+  }
+
+  Shape shape_;
+};
+
+}  // namespace
+
+bool worth_specialising(const Layout& layout) {
+  return layout.bounds.empty() && layout.count >= (1U << 16) && padded_blocks(layout.length) <= 2;
+}
+
+Launch hash_kernel_launch(const DeviceInfo& device, const HashKind& kind, const Layout& layout,
+                          bool specialised, const Shape& shape) {
+  device::Program program{.entry = specialised ? "hash_short" : "hash_any",
+                          .files = compression_files(kind.algorithm),
+                          .block = block_threads(device, shape, 256)};
+  program.files.push_back(embedded::ops_hash_batch);
+  program.macros.emplace_back("DIGEST_BYTES", digest_size(kind.algorithm));
+  if (specialised) {
+    program.macros.emplace_back("LENGTH", layout.length);
+    program.macros.emplace_back("KEEP", kind.keep);
+  }
+  const auto count = static_cast<double>(layout.count);
+  // Several short messages a thread spread the cost of starting it, if that leaves no unit idle.
+  // MD5 waits for memory, which serves it best when the blocks in flight lie close together.
+  const std::uint64_t blocks = divide_up(layout.count, program.block);
+  const std::uint64_t most = kind.algorithm == HashAlgorithm::md5 ? 4 : 32;
+  const auto each =
+      std::clamp<std::uint64_t>(blocks / 64 / device.compute_units, 1, specialised ? most : 1);
+  const unsigned grid = grid_blocks(device, shape, divide_up(blocks, each), 4096);
+  return {std::move(program),
+          grid,
+          {.logic_ops = count * least_logic_ops(kind, layout.length, specialised),
+           .memory_bytes = count * static_cast<double>(layout.length + kind.keep)}};
+}
+
+void enqueue_hash(const HashKind& kind, const Layout& layout, bool specialised, const Shape& shape,
+                  const Buffer& in, const Buffer& out, const Stream& stream) {
+  using device::by_value;
+  const Device& device = stream.device();
+  const Launch launch = hash_kernel_launch(device.info(), kind, layout, specialised, shape);
+  device::Kernel& kernel = device.backend().kernel(launch.program);
+  const device::Region from = in.region();
+  const device::Region to = out.region();
+  if (specialised) {
+    stream.queue().launch(kernel, launch.grid,
+                          {from.memory, by_value(from.offset), to.memory, by_value(to.offset),
+                           by_value(layout.count), by_value(opaque_one)});
+    return;
+  }
+  const bool mixed = !layout.bounds.empty();
+  const ConstByteSpan bound_bytes(reinterpret_cast<const std::uint8_t*>(layout.bounds.data()),
+                                  layout.bounds.size_bytes());
+  // Where there are no bounds, the kernel still needs some buffer in their place.
+  const Buffer bounds = mixed ? Buffer(device, bound_bytes) : in;
+  stream.queue().launch(kernel, launch.grid,
+                        {from.memory, by_value(from.offset), to.memory, by_value(to.offset),
+                         by_value(layout.count), by_value(opaque_one),
+                         by_value(static_cast<std::uint32_t>(kind.keep)), by_value(layout.length),
+                         by_value(static_cast<std::uint32_t>(mixed)), bounds.region().memory});
+}
+
+std::shared_ptr<const Hash> make_hash_kernel(const Device& device, const HashKind& kind,
+                                             const Shape& shape) {
+  return std::make_shared<HashKernel>(device, kind, shape);
+}
+
+}  // namespace kerngauge::ops
