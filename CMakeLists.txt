@@ -1,0 +1,75 @@
+cmake_minimum_required(VERSION 3.25)
+project(kerngauge VERSION 0.1.0 LANGUAGES CXX)
+
+option(KERNGAUGE_TESTS "Build the tests and the tools" ${PROJECT_IS_TOP_LEVEL})
+option(KERNGAUGE_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")  # Where `./dev bundle` puts the libraries.
+
+# Designated initialisers leave fields to their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(KERNGAUGE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+include(cmake/embed.cmake)
+embed_kernels(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded)
+
+# What the project's own code needs to include its private headers.
+add_library(kerngauge_private INTERFACE)
+target_include_directories(kerngauge_private INTERFACE src)
+target_include_directories(kerngauge_private SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/embedded)
+target_link_libraries(kerngauge_private INTERFACE Boost::headers fmt::fmt)
+
+# The library: devices and operations.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/system/*.cpp src/device/*.cpp src/ops/*.cpp)
+add_library(kerngauge STATIC ${library_sources})
+add_library(kerngauge::kerngauge ALIAS kerngauge)
+target_include_directories(kerngauge PUBLIC include)
+target_compile_features(kerngauge PUBLIC cxx_std_20)
+target_link_libraries(kerngauge PRIVATE kerngauge_private OpenCL::OpenCL OpenSSL::Crypto TBB::tbb
+                                        Threads::Threads ${CMAKE_DL_LIBS})
+
+# The tool, less its main function, so that tests can build it around faulty benchmarks.
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp
+     src/suites/*.cpp src/run/*.cpp src/report/*.cpp src/cli/*.cpp)
+list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(kerngauge_tool STATIC ${tool_sources})
+target_include_directories(kerngauge_tool SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
+                                     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(kerngauge_program src/cli/main.cpp)
+set_target_properties(kerngauge_program PROPERTIES OUTPUT_NAME kerngauge)
+target_link_libraries(kerngauge_program PRIVATE kerngauge_tool)
+
+if(KERNGAUGE_TESTS)
+  add_executable(circuit_search tools/circuits/main.cpp)
+  target_link_libraries(circuit_search PRIVATE kerngauge_private)
+  add_executable(example_library examples/library.cpp)
+  target_link_libraries(example_library PRIVATE kerngauge::kerngauge)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

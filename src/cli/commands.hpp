@@ -1,0 +1,34 @@
+// The program's commands, after their arguments are parsed. Each returns the exit status.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "measure/measure.hpp"
+#include "suites/benchmark.hpp"
+
+namespace kerngauge::cli {
+
+enum ExitStatus : std::uint8_t { all_well = 0, failed = 1, wrong_call = 2 };
+
+struct Arguments {
+  std::vector<std::string> typed;  ///< The whole command line, less the program's name.
+  std::vector<std::string> patterns;
+  std::vector<std::string> devices;
+  std::vector<std::string> settings;
+  std::vector<std::string> architectures;
+  bool full = false;
+  measure::Options options;
+  std::optional<std::string> json, csv, markdown;
+};
+
+ExitStatus devices_command();
+ExitStatus list_command(const suites::Catalog& catalog, const Arguments& arguments);
+ExitStatus run_command(const suites::Catalog& catalog, const Arguments& arguments);
+ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& arguments);
+
+/// The whole program. Tests build it around a catalog of their own.
+int program(int argc, char** argv, const suites::Catalog& catalog);
+
+}  // namespace kerngauge::cli

@@ -1,0 +1,60 @@
+#include "cli/commands.hpp"
+#include "device/cuda/cuda.hpp"
+#include "device/cuda/nvrtc.hpp"
+#include "run/plan.hpp"
+#include "system/text.hpp"
+#include "system/threads.hpp"
+
+namespace kerngauge::cli {
+namespace {
+
+using device::cuda::Nvrtc;
+
+DeviceInfo device_for(const std::string& architecture) {
+  const std::string name = system::lower_case(system::trimmed(architecture));
+  const auto& known = Nvrtc::newest().architectures();
+  for (const int capability : known) {
+    if (name == fmt::format("sm_{}", capability)) {
+      return device::cuda::typical_device(static_cast<unsigned>(capability));
+    }
+  }
+  throw InvalidArgument(fmt::format("{} does not compile for '{}'; it knows sm_{}",
+                                    Nvrtc::newest().name(), architecture,
+                                    fmt::join(known, ", sm_")));
+}
+
+/// Each kernel that the plan's rows launch, once.
+std::vector<device::Program> programs_of(const suites::Catalog& catalog,
+                                         const run::DevicePlan& plan) {
+  std::vector programs{device::cuda::gate_program()};
+  for (const results::Row& row : plan.rows) {
+    const auto benchmark = std::ranges::find(catalog, row.benchmark, &suites::Benchmark::name);
+    const auto launch = benchmark->work(plan.device, row.params).launch;
+    if (launch && std::ranges::count(programs, identity(launch->program), device::identity) == 0) {
+      programs.push_back(launch->program);
+    }
+  }
+  return programs;
+}
+
+}  // namespace
+
+ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& arguments) {
+  const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
+  std::vector<DeviceInfo> devices;
+  std::ranges::transform(arguments.architectures, std::back_inserter(devices), device_for);
+  for (const auto& plan : run::make_plan(benchmarks, devices, arguments.settings, arguments.full)) {
+    const auto programs = programs_of(catalog, plan);
+    system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
+      const Stopwatch watch;
+      const auto binary = Nvrtc::newest().compile(source_text(programs[i], plan.device),
+                                                  plan.device.compute_capability);
+      fmt::print("{:7} {:60} {:7} bytes  {}\n", plan.device.id, describe(programs[i]),
+                 binary.image.size(),
+                 binary.cached ? "cached" : fmt::format("{:.1f} s", watch.elapsed().count()));
+    });
+  }
+  return all_well;
+}
+
+}  // namespace kerngauge::cli

@@ -1,0 +1,136 @@
+// The grammar of the command line.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <kerngauge/error.hpp>
+
+#include "cli/commands.hpp"
+#include "run/quantities.hpp"
+#include "run/worker.hpp"
+
+namespace kerngauge::cli {
+namespace {
+
+/// An option that takes one word each time that it appears, and so leaves the patterns alone.
+CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& values,
+                      const char* help) {
+  return command.add_option(name, values, help)->allow_extra_args(false);
+}
+
+void add_patterns(CLI::App& command, Arguments& arguments) {
+  command.add_option("PATTERN", arguments.patterns, "A suite, a benchmark or a glob; default: all")
+      ->type_name("");
+}
+
+void add_devices(CLI::App& command, Arguments& arguments) {
+  add_list(command, "-d,--device", arguments.devices,
+           "cuda:0, opencl:0, cpu, a comma list or all; default: the best GPU, else cpu")
+      ->delimiter(',')
+      ->type_name("ID");
+}
+
+void add_sweep(CLI::App& command, Arguments& arguments) {
+  add_list(command, "--set", arguments.settings,
+           "Values for an axis, such as bytes=4096,64MiB,2^30; repeatable")
+      ->type_name("AXIS=V1,V2");
+  command.add_flag("--full", arguments.full, "The wide sweeps, one axis varied at a time");
+}
+
+std::uint64_t parse_seed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, seed);
+  if (error == std::errc() && end == last) return seed;
+  throw InvalidArgument(fmt::format("--seed takes a whole number under 2^64, not '{}'", text));
+}
+
+void add_measuring(CLI::App& command, measure::Options& options) {
+  const auto add = [&](const char* name, const char* type, const char* help, auto store) {
+    command.add_option_function<std::string>(name, store, help)->type_name(type);
+  };
+  add("--min-time", "TIME", "Sample each row for at least this long; default: 200ms",
+      [&](const std::string& text) { options.min_time = run::parse_duration(text); });
+  add("--timeout", "TIME", "Give a row up after this long; default: 30s",
+      [&](const std::string& text) { options.timeout = run::parse_duration(text); });
+  add("--seed", "N", "Seed of the keys and the data; default: 1",
+      [&](const std::string& text) { options.seed = parse_seed(text); });
+  command.add_flag("--profile", options.profile, "One launch a row and no gate, for a profiler");
+}
+
+void add_output(CLI::App& command, const char* name, std::optional<std::string>& file,
+                const std::string& format) {
+  command
+      .add_option_function<std::string>(
+          name, [&](const std::string& path) { file = path; },
+          "Write " + format + "; - is standard output")
+      ->type_name("FILE");
+}
+
+int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
+  Arguments arguments{.typed = {argv + 1, argv + argc}};
+  CLI::App app("Measures compute kernels, and prints no figure that it has not checked.",
+               "kerngauge");
+  app.set_version_flag("--version", "kerngauge " KERNGAUGE_VERSION);
+  app.require_subcommand(0, 1);
+
+  const auto* devices = app.add_subcommand("devices", "Show the devices, and what is missing");
+
+  auto* list = app.add_subcommand("list", "Show the benchmarks, with their axes and defaults");
+  add_patterns(*list, arguments);
+  add_devices(*list, arguments);
+
+  auto* run = app.add_subcommand("run", "Measure and check benchmarks");
+  add_patterns(*run, arguments);
+  add_devices(*run, arguments);
+  add_sweep(*run, arguments);
+  add_measuring(*run, arguments.options);
+  add_output(*run, "--json", arguments.json, "JSON");
+  add_output(*run, "--csv", arguments.csv, "CSV");
+  add_output(*run, "--md", arguments.markdown, "Markdown");
+
+  auto* compile =
+      app.add_subcommand("compile", "Build the CUDA kernels into the cache; needs no GPU");
+  add_patterns(*compile, arguments);
+  add_list(*compile, "--arch", arguments.architectures, "Such as sm_90, or a comma list")
+      ->delimiter(',')
+      ->type_name("ARCH")
+      ->required();
+  add_sweep(*compile, arguments);
+
+  int parent = 0;
+  auto* worker = app.add_subcommand("worker")->group("");
+  worker->add_option("--parent", parent)->required();
+  add_measuring(*worker, arguments.options);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InvalidArgument(fmt::format("{}; see --help", error.what()));
+  }
+  if (*devices) return devices_command();
+  if (*list) return list_command(catalog, arguments);
+  if (*run) return run_command(catalog, arguments);
+  if (*compile) return compile_command(catalog, arguments);
+  if (*worker) {
+    run::serve(catalog, arguments.options, parent);
+    return all_well;
+  }
+  fmt::print(stderr, "{}", app.help());
+  return wrong_call;
+}
+
+}  // namespace
+
+int program(int argc, char** argv, const suites::Catalog& catalog) {
+  try {
+    return dispatch(argc, argv, catalog);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kerngauge: %s\n", error.what());
+    return dynamic_cast<const InvalidArgument*>(&error) != nullptr ? wrong_call : failed;
+  }
+}
+
+}  // namespace kerngauge::cli

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <kerngauge/error.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "device/registry.hpp"
+#include "report/table.hpp"
+#include "run/runner.hpp"
+
+namespace kerngauge::cli {
+namespace {
+
+volatile std::sig_atomic_t stop_signal = 0;
+
+void catch_stop_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    // One that was ignored, as under nohup, stays so.
+    if (std::signal(number, [](int caught) { stop_signal = caught; }) == SIG_IGN) {
+      std::signal(number, SIG_IGN);
+    }
+  }
+}
+
+/// A shell's loop stops only if the program dies of the signal.
+void die_if_signalled() {
+  if (stop_signal == 0) return;
+  std::signal(stop_signal, SIG_DFL);
+  std::raise(stop_signal);
+}
+
+bool is_terminal(std::FILE* file) {
+  const char* kind = std::getenv("TERM");
+  return isatty(fileno(file)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+bool wants_colour(std::FILE* file) {
+  const char* refusal = std::getenv("NO_COLOR");
+  return is_terminal(file) && (refusal == nullptr || *refusal == '\0');
+}
+
+void put(std::FILE* file, const std::string& text) {
+  std::fputs(text.c_str(), file);
+  std::fflush(file);
+}
+
+/// Replaces the last line of a terminal.
+void show_progress(const std::string& text) {
+  if (is_terminal(stderr)) put(stderr, "\r\x1b[K" + text);
+}
+
+/// A user who has a GPU must not take the figures of another device for its own.
+void mention_unusable_gpus(const Arguments& arguments) {
+  if (!arguments.devices.empty() && std::ranges::count(arguments.devices, "all") == 0) return;
+  const device::Survey& cuda = device::survey(Api::cuda);
+  if (!cuda.has_driver) return;
+  for (const auto& problem : cuda.problems) put(stderr, report::wrapped("kerngauge: ", problem));
+}
+
+}  // namespace
+
+ExitStatus run_command(const suites::Catalog& catalog, const Arguments& arguments) {
+  const measure::Options& options = arguments.options;
+  if (options.min_time >= options.timeout) {
+    throw InvalidArgument(fmt::format("--timeout ({:g} s) must be longer than --min-time ({:g} s)",
+                                      options.timeout.count(), options.min_time.count()));
+  }
+  const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
+  Outputs outputs(arguments);
+  const run::Plan plan = run::make_plan(benchmarks, run::select_devices(arguments.devices),
+                                        arguments.settings, arguments.full);
+  mention_unusable_gpus(arguments);
+
+  std::size_t total = 0;
+  for (const auto& part : plan) total += part.rows.size();
+  std::size_t started = 0;
+  std::FILE* screen = outputs.takes_standard_output() ? stderr : stdout;
+  report::Table table(wants_colour(screen));
+  catch_stop_signals();
+  const results::Document document =
+      run::carry_out(plan, options, arguments.typed,
+                     {.starting =
+                          [&](const results::Row& row) {
+                            show_progress(fmt::format("[{}/{}] {} {}", ++started, total, row.device,
+                                                      row.benchmark));
+                          },
+                      .finished =
+                          [&](const results::Document& so_far) {
+                            outputs.checkpoint(so_far);
+                            show_progress("");
+                            put(screen, table.add_last_row(so_far));
+                          },
+                      .wants_stop = [] { return stop_signal != 0; }});
+
+  show_progress("");
+  const bool written = outputs.finish(document);
+  put(screen, table.close(document));
+  die_if_signalled();
+  return written && run::succeeded(document) ? all_well : failed;
+}
+
+}  // namespace kerngauge::cli

@@ -1,0 +1,37 @@
+// A workload with one random input and one output, every item of which is held against a reference.
+#pragma once
+
+#include "measure/guarded_buffer.hpp"
+#include "measure/reference.hpp"
+#include "measure/workload.hpp"
+
+namespace kerngauge::measure {
+
+/// The host holds only a chunk of the data at a time, whatever its size.
+class BatchWorkload final : public Workload {
+ public:
+  using Operation = std::function<void(const Buffer& in, const Buffer& out, const Stream& stream)>;
+
+  BatchWorkload(const Device& device, std::uint64_t seed, Reference reference, Operation operation);
+
+  void launch(const Stream& stream) override { operation_(in_, out_.data(), stream); }
+  void spoil_outputs(const Stream& stream) override { out_.spoil(stream); }
+  results::Check check(const Stream& stream) override;
+  [[nodiscard]] std::optional<results::Transfers> transfers() const override;
+  [[nodiscard]] BaselineTimer baseline() const override;
+
+ private:
+  /// Calls `visit(first, count)` for each run of items that fits in the staging buffer.
+  void each_chunk(const auto& visit) const;
+
+  std::uint64_t seed_;
+  Reference reference_;
+  Operation operation_;
+  Buffer in_;
+  GuardedBuffer out_;
+  std::uint64_t chunk_items_;
+  PinnedBuffer staging_;
+  results::Transfers transfers_;
+};
+
+}  // namespace kerngauge::measure

@@ -1,0 +1,185 @@
+#include "measure/measure.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "device/cuda/nvml.hpp"
+#include "measure/limit.hpp"
+#include "measure/statistics.hpp"
+#include "measure/timer.hpp"
+#include "system/sizes.hpp"
+
+namespace kerngauge::measure {
+namespace {
+
+constexpr double wanted_uncertainty = 0.01;
+constexpr std::size_t most_samples = 10'000;
+constexpr Seconds warm_up_time{0.025};
+constexpr Seconds sensor_period{0.02};
+
+struct Samples {
+  results::Time time;
+  std::vector<std::string> warnings;
+};
+
+Timer::Method method_for(const Job& job, const Options& options) {
+  if (!job.work.launch) return Timer::Method::host;
+  return options.profile ? Timer::Method::events : Timer::Method::gated_events;
+}
+
+Seconds gate_timeout(const Options& options) { return std::min(Seconds(1), options.timeout / 10); }
+
+Samples summary_of(const Timer& timer) {
+  Samples samples{{.median = median(timer.samples()),
+                   .clock = timer.uses_device_clock() ? "device" : "host",
+                   .samples = timer.samples()},
+                  timer.warnings()};
+  if (const auto interval = median_interval(timer.samples())) {
+    samples.time.low = interval->low;
+    samples.time.high = interval->high;
+  }
+  return samples;
+}
+
+bool enough(const Timer& timer, std::size_t count, Seconds spent, const Options& options) {
+  if (count == 0) return false;
+  // A third of the timeout leaves the rest for preparing and checking.
+  if (count >= most_samples || spent >= std::max(options.timeout / 3, options.min_time))
+    return true;
+  if (count < fewest_samples || spent < options.min_time) return false;
+  return spent >= 5 * options.min_time || uncertainty(timer.samples()) <= wanted_uncertainty;
+}
+
+/// Twice the cache, because it does not evict in strict order. GPUs may understate theirs.
+std::uint64_t flush_bytes(const DeviceInfo& device) {
+  const auto bytes = std::max(2 * device.cache_bytes, device.is_gpu ? 64 * MiB : MiB);
+  return std::min(bytes, device.max_buffer_bytes / 4);
+}
+
+Samples sample_until_certain(const Job& job, Workload& workload, const Stream& stream,
+                             const Options& options) {
+  const Buffer flush(job.device, job.hot_cache ? 0 : flush_bytes(job.device.info()));
+  // This also loads all that the launch needs, which a shut gate could block.
+  for (const Stopwatch warming; warming.elapsed() < warm_up_time;) {
+    stream.fill(flush, 0);
+    workload.launch(stream);
+    stream.finish();
+  }
+
+  Timer timer(stream, method_for(job, options), gate_timeout(options));
+  std::set<std::string> throttles;
+  const Stopwatch sampling;
+  Seconds next_reading{0};
+  // Each time that there seem to be enough, one more is taken on spoilt outputs, to be checked.
+  for (std::size_t count = 0, checkable = 0;; ++count) {
+    if (enough(timer, count, sampling.elapsed(), options)) {
+      if (checkable == count) break;
+      workload.spoil_outputs(stream);
+      checkable = count + 1;
+    }
+    stream.fill(flush, static_cast<std::uint8_t>(count));
+    timer.sample([&] { workload.launch(stream); });
+    if (job.throttle_causes && sampling.elapsed() >= next_reading) {
+      for (auto& cause : job.throttle_causes()) throttles.insert(std::move(cause));
+      next_reading = sampling.elapsed() + sensor_period;
+    }
+  }
+
+  Samples samples = summary_of(timer);
+  if (!throttles.empty()) {
+    samples.warnings.push_back(fmt::format("throttled by {}", fmt::join(throttles, " and ")));
+  }
+  if (!samples.time.low) {
+    samples.warnings.emplace_back("too few samples for an interval; raise --timeout");
+  } else if (uncertainty(samples.time.samples) > wanted_uncertainty) {
+    samples.warnings.emplace_back(
+        "noisy: the interval was still wider than 1% when time was up; stop other work or raise "
+        "--min-time");
+  }
+  return samples;
+}
+
+Samples sample_once(const Job& job, Workload& workload, const Stream& stream,
+                    const Options& options) {
+  workload.spoil_outputs(stream);
+  Timer timer(stream, method_for(job, options), gate_timeout(options));
+  timer.sample([&] { workload.launch(stream); });
+  Samples samples = summary_of(timer);
+  samples.warnings.emplace_back("--profile: one launch with no warm-up; trust the profiler's time");
+  return samples;
+}
+
+results::Kernel describe_kernel(const Device& device, const device::Launch& launch) {
+  const device::KernelFacts& facts = device.backend().kernel(launch.program).facts;
+  return {.name = describe(launch.program),
+          .block = launch.program.block,
+          .grid = launch.grid,
+          .compile_time = facts.compile_time.count(),
+          .cached = facts.cached,
+          .registers = facts.registers,
+          .shared_bytes = facts.shared_bytes,
+          .private_bytes = facts.private_bytes,
+          .occupancy = facts.occupancy};
+}
+
+results::Rate rate_of(const Job& job, double seconds) {
+  results::Rate rate{.value = job.work.amount / seconds, .unit = job.work.unit};
+  if (!job.work.launch) return rate;
+  if (auto bound = least_time(job.device.info(), job.work.launch->cost, job.hot_cache)) {
+    rate.limit = job.work.amount / bound->time.count();
+    rate.limit_basis = std::move(bound->basis);
+  }
+  return rate;
+}
+
+std::optional<std::string> fault_in(const results::Check& check) {
+  std::vector<std::string> faults;
+  if (check.checked == 0) faults.emplace_back("no output was checked");
+  if (check.wrong != 0) {
+    faults.push_back(fmt::format("{} of {} outputs differ from {}", check.wrong, check.checked,
+                                 check.reference));
+  }
+  if (check.stray_bytes != 0) {
+    faults.push_back(fmt::format("{} bytes were written outside the output", check.stray_bytes));
+  }
+  if (faults.empty()) return std::nullopt;
+  return fmt::to_string(fmt::join(faults, "; "));
+}
+
+}  // namespace
+
+ThrottleSensor throttle_sensor(const DeviceInfo& device) {
+  if (device.compute_capability == 0) return {};
+  return [gpu = device::nvml::Gpu(device.uuid)] { return gpu.throttle_causes(); };
+}
+
+results::Row measure(results::Row row, const Job& job, const Options& options) {
+  const auto stream = Stream::default_of(job.device);
+  if (job.work.launch) row.kernel = describe_kernel(job.device, *job.work.launch);
+  auto workload = job.prepare();
+  Samples samples =
+      (options.profile ? sample_once : sample_until_certain)(job, *workload, stream, options);
+
+  row.check = workload->check(stream);
+  row.message = fault_in(*row.check);
+  row.status = row.message ? results::Status::wrong : results::Status::ok;
+  if (row.message) return row;
+
+  row.rate = rate_of(job, samples.time.median);
+  row.time = std::move(samples.time);
+  row.warnings = std::move(samples.warnings);
+  if (row.rate->limit && row.rate->value > *row.rate->limit) {
+    row.warnings.emplace_back(
+        "the rate is above its limit, so one of them is wrong; the device may run faster than the "
+        "clock that it reports");
+  }
+  row.transfers = workload->transfers();
+  const auto time_baseline = workload->baseline();
+  workload.reset();
+  if (time_baseline && !options.profile) row.baseline = time_baseline(job.work.amount);
+  return row;
+}
+
+}  // namespace kerngauge::measure

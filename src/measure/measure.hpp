@@ -1,0 +1,34 @@
+// The one routine that turns a workload into a row. docs/method.md gives its rules.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "measure/workload.hpp"
+
+namespace kerngauge::measure {
+
+struct Options {
+  Seconds min_time{0.2};
+  Seconds timeout{30};
+  std::uint64_t seed = 1;
+  bool profile = false;
+};
+
+/// What is slowing the device at this moment, in words.
+using ThrottleSensor = std::function<std::vector<std::string>()>;
+
+ThrottleSensor throttle_sensor(const DeviceInfo& device);
+
+struct Job {
+  Device device;
+  Work work;
+  std::function<std::unique_ptr<Workload>()> prepare;
+  ThrottleSensor throttle_causes;
+  bool hot_cache = false;
+};
+
+/// Fills in the status and the figures of `row`, which names the case. Throws what the device does.
+results::Row measure(results::Row row, const Job& job, const Options& options);
+
+}  // namespace kerngauge::measure

@@ -1,0 +1,40 @@
+// What the measuring routine needs of a benchmark.
+#pragma once
+
+#include <functional>
+#include <kerngauge/stream.hpp>
+#include <optional>
+#include <string>
+
+#include "device/backend.hpp"
+#include "device/launch.hpp"
+#include "results/results.hpp"
+
+namespace kerngauge::measure {
+
+/// What one launch does. It follows from the params and the device's properties.
+struct Work {
+  double amount = 0;
+  std::string unit;  ///< Of the amount over time.
+  /// Without a kernel the host drives the work, and times it.
+  std::optional<device::Launch> launch;
+};
+
+/// A benchmark with its data on the device.
+class Workload : public device::Resource {
+ public:
+  virtual void launch(const Stream& stream) = 0;
+  /// Overwrites the outputs, so that a check can pass only on what a later launch writes.
+  virtual void spoil_outputs(const Stream& stream) = 0;
+  virtual results::Check check(const Stream& stream) = 0;
+
+  /// Asked after the check.
+  [[nodiscard]] virtual std::optional<results::Transfers> transfers() const { return {}; }
+
+  /// Times the same work on the CPU, given its amount. It is called after the workload is gone,
+  /// so that the two never hold memory together.
+  using BaselineTimer = std::function<results::Baseline(double amount)>;
+  [[nodiscard]] virtual BaselineTimer baseline() const { return {}; }
+};
+
+}  // namespace kerngauge::measure

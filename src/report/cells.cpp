@@ -1,0 +1,112 @@
+#include "report/cells.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <bit>
+
+namespace kerngauge::report {
+namespace {
+
+using results::Status;
+
+/// A word that nobody chose, such as cache=cold, would only repeat on every line.
+std::string params_text(const results::Row& row) {
+  std::vector<std::string> parts;
+  for (const auto& [axis, value] : row.params) {
+    const bool is_default = std::ranges::count(row.defaults, axis) > 0;
+    if (is_default && std::holds_alternative<std::string>(value)) continue;
+    parts.push_back(fmt::format("{}={}", axis, value_text(axis, value)));
+  }
+  return fmt::to_string(fmt::join(parts, " "));
+}
+
+std::string interval_text(const results::Time& time) {
+  if (!time.low || !time.high) return "";
+  const double percent =
+      100 * std::max(time.median - *time.low, *time.high - time.median) / time.median;
+  return fmt::format("±{:.{}f}%", percent, percent < 0.995 ? 2 : percent < 9.95 ? 1 : 0);
+}
+
+std::string share_text(const results::Rate& rate) {
+  if (!rate.limit) return "unknown";
+  if (rate.value > *rate.limit) return "over!";
+  return fmt::format("{:.0f}%", 100 * rate.value / *rate.limit);
+}
+
+}  // namespace
+
+std::string value_text(const std::string& axis, const results::Value& value) {
+  if (const auto* word = std::get_if<std::string>(&value)) return *word;
+  std::uint64_t number = std::get<std::uint64_t>(value);
+  if (axis != "bytes") {
+    const bool power = number > 65535 && std::has_single_bit(number);
+    return power ? fmt::format("2^{}", std::countr_zero(number)) : fmt::to_string(number);
+  }
+  constexpr std::array units{"", "KiB", "MiB", "GiB", "TiB"};
+  std::size_t unit = 0;
+  for (; number != 0 && number % 1024 == 0 && unit + 1 < units.size(); ++unit) number /= 1024;
+  return fmt::format("{}{}", number, units[unit]);
+}
+
+std::string rate_text(double value, const std::string& unit) {
+  constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
+  std::size_t prefix = 0;
+  for (; value >= 999.95 && prefix + 1 < prefixes.size(); ++prefix) value /= 1000;
+  const int decimals = value < 9.9995 ? 3 : value < 99.995 ? 2 : 1;
+  return fmt::format("{:.{}f} {}{}", value, decimals, prefixes[prefix], unit);
+}
+
+Cells column_titles() {
+  return {"benchmark", "params", "rate", "95%", "of limit", "vs CPU", "check"};
+}
+
+Cells cells_of(const results::Row& row) {
+  Cells cells{.benchmark = row.benchmark, .params = params_text(row), .check = name_of(row.status)};
+  if (row.status != Status::ok || !row.rate || !row.time) return cells;
+  cells.rate = rate_text(row.rate->value, row.rate->unit);
+  cells.interval = interval_text(*row.time);
+  cells.share_of_limit = share_text(*row.rate);
+  if (row.baseline) {
+    const double ratio =
+        row.rate->value / std::max(row.baseline->all_threads, row.baseline->one_thread);
+    cells.speed_up = fmt::format("{:.{}f}x", ratio, ratio < 0.995 ? 2 : ratio < 99.95 ? 1 : 0);
+  }
+  return cells;
+}
+
+std::vector<std::string> findings_of(const results::Row& row) {
+  std::vector<std::string> lines;
+  if (row.message) lines.push_back(*row.message);
+  if (!row.check) return lines;
+  for (const auto& m : row.check->mismatches) {
+    lines.push_back(
+        fmt::format("item {}: input {}, expected {}, got {}", m.index, m.input, m.expected, m.got));
+  }
+  return lines;
+}
+
+std::vector<std::string> notes_of(const results::Row& row) {
+  std::vector<std::string> notes = row.warnings;
+  if (row.check && row.check->scope) notes.push_back(*row.check->scope);
+  return notes;
+}
+
+std::string device_text(const results::Device& device) {
+  return fmt::format("{}  {}, driver {}{}", device.id, device.name, device.driver,
+                     device.compiler ? ", " + *device.compiler : "");
+}
+
+std::string tally_text(const results::Document& document) {
+  std::vector<std::string> parts;
+  for (const Status status : {Status::ok, Status::wrong, Status::error, Status::unsupported}) {
+    const auto count = std::ranges::count(document.results, status, &results::Row::status);
+    if (count > 0 || status == Status::ok)
+      parts.push_back(fmt::format("{} {}", count, name_of(status)));
+  }
+  return fmt::format("{}{}", fmt::join(parts, ", "),
+                     document.complete ? "" : "; the run is not complete");
+}
+
+}  // namespace kerngauge::report

@@ -1,0 +1,31 @@
+// A row's figures as people read them, for the table and for Markdown.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/results.hpp"
+
+namespace kerngauge::report {
+
+/// Empty where a row has no such figure.
+struct Cells {
+  std::string benchmark, params, rate, interval, share_of_limit, speed_up, check;
+};
+
+Cells cells_of(const results::Row& row);
+Cells column_titles();
+
+/// What there is to say about a row that is not `ok`: its message and its mismatches.
+std::vector<std::string> findings_of(const results::Row& row);
+/// Its warnings, and the scope of its check.
+std::vector<std::string> notes_of(const results::Row& row);
+
+/// In a form that --set takes back: "64MiB" for bytes, "2^26" for a large power of two.
+std::string value_text(const std::string& axis, const results::Value& value);
+std::string rate_text(double value, const std::string& unit);
+std::string device_text(const results::Device& device);
+/// As in "15 ok, 1 wrong".
+std::string tally_text(const results::Document& document);
+
+}  // namespace kerngauge::report

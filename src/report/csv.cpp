@@ -1,0 +1,93 @@
+#include "report/csv.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+namespace kerngauge::report {
+namespace {
+
+using results::Row;
+
+std::string cell(std::string text) {
+  // A spreadsheet would run text that starts like a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
+  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
+  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
+}
+
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+std::string cell(Number number) {
+  return fmt::to_string(number);
+}
+
+template <class T>
+std::string cell(const std::optional<T>& value) {
+  return value ? cell(*value) : "";
+}
+
+template <class Part, class Field>
+std::string cell(const std::optional<Part>& part, Field Part::* field) {
+  return part ? cell((*part).*field) : "";
+}
+
+std::string params_text(const results::Params& params) {
+  std::vector<std::string> parts;
+  for (const auto& [axis, value] : params) {
+    parts.push_back(axis + "=" +
+                    std::visit([](const auto& v) { return fmt::format("{}", v); }, value));
+  }
+  return fmt::to_string(fmt::join(parts, " "));
+}
+
+/// Titles and cells. New columns go at the end.
+std::vector<std::pair<const char*, std::string>> columns(const results::Document& document,
+                                                         const Row& row) {
+  const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
+  return {{"benchmark", cell(row.benchmark)},
+          {"host", cell(row.host)},
+          {"device", cell(row.device)},
+          {"device_name", device == document.devices.end() ? "" : cell(device->name)},
+          {"params", cell(params_text(row.params))},
+          {"status", name_of(row.status)},
+          {"rate", cell(row.rate, &results::Rate::value)},
+          {"unit", cell(row.rate, &results::Rate::unit)},
+          {"limit", cell(row.rate, &results::Rate::limit)},
+          {"limit_basis", cell(row.rate, &results::Rate::limit_basis)},
+          {"time_median", cell(row.time, &results::Time::median)},
+          {"time_low", cell(row.time, &results::Time::low)},
+          {"time_high", cell(row.time, &results::Time::high)},
+          {"clock", cell(row.time, &results::Time::clock)},
+          {"baseline", cell(row.baseline, &results::Baseline::name)},
+          {"baseline_one_thread", cell(row.baseline, &results::Baseline::one_thread)},
+          {"baseline_all_threads", cell(row.baseline, &results::Baseline::all_threads)},
+          {"reference", cell(row.check, &results::Check::reference)},
+          {"checked", cell(row.check, &results::Check::checked)},
+          {"total", cell(row.check, &results::Check::total)},
+          {"wrong", cell(row.check, &results::Check::wrong)},
+          {"check_scope", cell(row.check, &results::Check::scope)},
+          {"compile_time", cell(row.kernel, &results::Kernel::compile_time)},
+          {"registers", cell(row.kernel, &results::Kernel::registers)},
+          {"shared_bytes", cell(row.kernel, &results::Kernel::shared_bytes)},
+          {"occupancy", cell(row.kernel, &results::Kernel::occupancy)},
+          {"message", cell(row.message)},
+          {"warnings", cell(fmt::to_string(fmt::join(row.warnings, " | ")))},
+          {"complete", cell(document.complete)}};
+}
+
+}  // namespace
+
+std::string to_csv(const results::Document& document) {
+  std::string text;
+  for (const auto& [title, unused] : columns(document, {})) text += fmt::format("{},", title);
+  text.back() = '\n';
+  for (const Row& row : document.results) {
+    for (const auto& [unused, value] : columns(document, row)) text += value + ",";
+    text.back() = '\n';
+  }
+  return text;
+}
+
+}  // namespace kerngauge::report

@@ -1,0 +1,105 @@
+#include "report/table.hpp"
+
+#include <fmt/color.h>
+
+#include <sstream>
+#include <utility>
+
+#include "report/cells.hpp"
+
+namespace kerngauge::report {
+namespace {
+
+constexpr std::size_t name_width = 26;
+constexpr std::size_t params_width = 28;
+constexpr std::size_t letters = 26;
+
+/// `check` comes painted, which is why it is last and not padded.
+std::string line_of(const Cells& cells, const std::string& check) {
+  std::string head = fmt::format("{:{}} {}", cells.benchmark, name_width, cells.params);
+  const std::size_t head_width = name_width + 1 + params_width;
+  std::string before;
+  if (head.size() > head_width) before = wrapped("", std::exchange(head, {}));
+  if (cells.rate.empty()) return fmt::format("{}{:{}}  {}\n", before, head, head_width, check);
+  return fmt::format("{}{:{}} {:>13} {:>6} {:>8} {:>6} {}\n", before, head, head_width, cells.rate,
+                     cells.interval, cells.share_of_limit, cells.speed_up, check);
+}
+
+std::string painted(bool colour, const fmt::text_style& style, const std::string& text) {
+  return colour ? fmt::format(style, "{}", text) : text;
+}
+
+fmt::text_style style_of(const results::Row& row) {
+  if (row.status == results::Status::wrong || row.status == results::Status::error) {
+    return fg(fmt::terminal_color::red) | fmt::emphasis::bold;
+  }
+  const bool clean = row.status == results::Status::ok && row.warnings.empty();
+  return fg(clean ? fmt::terminal_color::green : fmt::terminal_color::yellow);
+}
+
+}  // namespace
+
+std::string wrapped(const std::string& lead, const std::string& text) {
+  std::string all;
+  std::string line = lead;
+  const auto end_line = [&] { all += std::exchange(line, std::string(lead.size(), ' ')) + "\n"; };
+  std::istringstream paragraphs(text);
+  for (std::string paragraph; std::getline(paragraphs, paragraph); end_line()) {
+    while (lead.size() + paragraph.size() > table_width) {
+      const std::size_t room = table_width - lead.size();
+      const std::size_t space = paragraph.rfind(' ', room);
+      line += paragraph.substr(0, std::min(space, room));
+      paragraph.erase(0, space == std::string::npos ? room : space + 1);
+      end_line();
+    }
+    line += paragraph;
+  }
+  return all;
+}
+
+std::string Table::marks_for(const results::Row& row) {
+  std::string marks;
+  for (const std::string& note : notes_of(row)) {
+    const auto index = static_cast<std::size_t>(std::ranges::find(notes_, note) - notes_.begin());
+    if (index == notes_.size()) notes_.push_back(note);
+    marks += index < letters ? static_cast<char>('a' + index) : '*';
+  }
+  return marks;
+}
+
+std::string Table::add_last_row(const results::Document& document) {
+  const results::Row& row = document.results.back();
+  std::string text;
+  if (row.device != device_) {
+    const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
+    const Cells titles = column_titles();
+    text += device_.empty() ? "" : "\n";
+    text += painted(colour_, fmt::emphasis::bold, wrapped("", device_text(*device)));
+    text += painted(colour_, fmt::emphasis::faint, line_of(titles, titles.check));
+    device_ = row.device;
+  }
+  const Cells cells = cells_of(row);
+  const std::string marks = marks_for(row);
+  text += line_of(
+      cells, painted(colour_, style_of(row), cells.check) + (marks.empty() ? "" : " ") + marks);
+  for (const std::string& finding : findings_of(row)) text += wrapped("    ", finding);
+  return text;
+}
+
+std::string Table::close(const results::Document& document) const {
+  std::string text = "\n";
+  for (std::size_t i = 0; i < notes_.size(); ++i) {
+    text += wrapped(fmt::format("{}  ", i < letters ? static_cast<char>('a' + i) : '*'), notes_[i]);
+  }
+  std::string summary = tally_text(document) + ".";
+  const auto compared = std::ranges::find_if(
+      document.results, [](const results::Row& row) { return row.baseline.has_value(); });
+  if (compared != document.results.end()) {
+    const results::Baseline& baseline = compared->baseline.value();
+    summary += fmt::format(" The CPU is {} on {} thread{}.", baseline.name, baseline.threads,
+                           baseline.threads == 1 ? "" : "s");
+  }
+  return text + wrapped("", summary);
+}
+
+}  // namespace kerngauge::report

@@ -1,0 +1,123 @@
+// What a run found, as plain values in SI base units. docs/results.md describes each field.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/params.hpp"
+
+namespace kerngauge::results {
+
+inline constexpr int schema_version = 1;
+
+enum class Status : std::uint8_t { ok, wrong, error, unsupported };
+
+struct Mismatch {
+  std::int64_t index = 0;
+  std::string input;
+  std::string expected;
+  std::string got;
+};
+
+struct Check {
+  static constexpr std::size_t most_mismatches = 5;
+
+  std::string reference;
+  std::uint64_t checked = 0;
+  std::uint64_t total = 0;
+  std::uint64_t wrong = 0;
+  std::uint64_t stray_bytes = 0;  ///< Changed in the guard zones around the output.
+  std::vector<Mismatch> mismatches;
+  std::optional<std::string> scope;  ///< Set where the check proves less than it seems to.
+};
+
+struct Time {
+  double median = 0;
+  std::optional<double> low;
+  std::optional<double> high;
+  std::string clock;
+  std::vector<double> samples;
+};
+
+struct Rate {
+  double value = 0;
+  std::string unit;
+  std::optional<double> limit;
+  std::optional<std::string> limit_basis;
+};
+
+struct Baseline {
+  std::string name;
+  double one_thread = 0;
+  double all_threads = 0;
+  unsigned threads = 0;
+  double one_thread_share = 0;  ///< How much of the row's work was timed.
+  double all_threads_share = 0;
+};
+
+struct Kernel {
+  std::string name;
+  unsigned block = 0;
+  unsigned grid = 0;
+  double compile_time = 0;
+  bool cached = false;
+  std::optional<unsigned> registers;
+  std::optional<std::uint64_t> shared_bytes;
+  std::optional<std::uint64_t> private_bytes;
+  std::optional<double> occupancy;
+};
+
+struct Transfers {
+  double upload = 0;
+  double download = 0;
+};
+
+struct Row {
+  std::string benchmark;
+  std::string host;
+  std::string device;
+  Params params;
+  std::vector<std::string> defaults;  ///< The params that nobody chose.
+  Status status = Status::error;
+  std::optional<std::string> message;
+  std::vector<std::string> warnings;
+  std::optional<Check> check;
+  std::optional<Time> time;
+  std::optional<Rate> rate;
+  std::optional<Baseline> baseline;
+  std::optional<Kernel> kernel;
+  std::optional<Transfers> transfers;
+};
+
+struct Device {
+  std::string id;
+  std::string name;
+  std::string host;
+  std::string driver;
+  std::optional<std::string> compiler;
+  std::optional<std::string> uuid;
+  std::optional<unsigned> compute_units;
+  std::optional<double> clock;
+  std::optional<std::uint64_t> memory_bytes;
+};
+
+struct Document {
+  int schema = schema_version;
+  std::string version;
+  std::vector<std::string> command;
+  std::uint64_t seed = 0;
+  std::string started;
+  bool complete = false;
+  std::vector<Device> devices;
+  std::vector<Row> results;
+};
+
+constexpr const char* name_of(Status status) {
+  if (status == Status::ok) return "ok";
+  if (status == Status::wrong) return "wrong";
+  return status == Status::error ? "error" : "unsupported";
+}
+
+}  // namespace kerngauge::results

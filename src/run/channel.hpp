@@ -1,0 +1,36 @@
+// Lines of text between the program and a worker, over one end of a socket pair.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "system/stopwatch.hpp"
+
+namespace kerngauge::run {
+
+/// Where a worker finds its end. Kernels may print, so it is not standard output.
+inline constexpr int worker_descriptor = 3;
+
+class Channel {
+ public:
+  /// Takes the descriptor over.
+  explicit Channel(int descriptor) : descriptor_(descriptor) {}
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel();
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  /// Whether the other end has gone.
+  [[nodiscard]] bool closed() const { return closed_; }
+
+  void send(const std::string& line);
+  /// A line, if one is whole after one wait. A signal ends the wait early.
+  std::optional<std::string> receive(Seconds patience);
+
+ private:
+  int descriptor_;
+  bool closed_ = false;
+  std::string received_;
+};
+
+}  // namespace kerngauge::run

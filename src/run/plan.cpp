@@ -1,0 +1,161 @@
+#include "run/plan.hpp"
+
+#include <sys/utsname.h>
+
+#include <boost/algorithm/string/split.hpp>
+#include <kerngauge/error.hpp>
+#include <map>
+#include <set>
+
+#include "run/quantities.hpp"
+#include "system/text.hpp"
+
+namespace kerngauge::run {
+namespace {
+
+using results::Params;
+using results::Value;
+using suites::Axis;
+using suites::Benchmark;
+
+/// The values typed for each axis.
+using Settings = std::map<std::string, std::vector<std::string>>;
+
+Settings parse_settings(const std::vector<std::string>& texts) {
+  Settings settings;
+  for (const std::string& text : texts) {
+    const auto equals = text.find('=');
+    if (equals == std::string::npos) {
+      throw InvalidArgument(fmt::format("--set takes AXIS=VALUE or AXIS=V1,V2, not '{}'", text));
+    }
+    std::vector<std::string> values;
+    boost::split(values, text.substr(equals + 1), [](char c) { return c == ','; });
+    auto& all = settings[system::lower_case(system::trimmed(text.substr(0, equals)))];
+    all.insert(all.end(), values.begin(), values.end());
+  }
+  return settings;
+}
+
+void check_axes_exist(const Settings& settings, const Benchmarks& benchmarks,
+                      const std::vector<DeviceInfo>& devices) {
+  std::set<std::string> names;
+  for (const Benchmark* benchmark : benchmarks) {
+    for (const Axis& axis : benchmark->axes) {
+      if (std::ranges::any_of(devices, std::bind_front(&Axis::exists_on, &axis))) {
+        names.insert(axis.name);
+      }
+    }
+  }
+  for (const auto& [name, values] : settings) {
+    if (names.contains(name)) continue;
+    throw InvalidArgument(
+        fmt::format("no selected benchmark has an axis '{}' on this device; the axes are {}", name,
+                    fmt::join(names, ", ")));
+  }
+}
+
+Value parse_value(const Benchmark& benchmark, const Axis& axis, const std::string& text) {
+  const auto refusal = [&](const std::string& rule) {
+    return InvalidArgument(fmt::format("{}={}: for {}, {} must be {}", axis.name, text,
+                                       benchmark.name, axis.name, rule));
+  };
+  if (!axis.words.empty()) {
+    std::string word = system::lower_case(system::trimmed(text));
+    if (std::ranges::count(axis.words, word) != 0) return word;
+    throw refusal(fmt::to_string(fmt::join(axis.words, " or ")));
+  }
+  const std::uint64_t number = parse_size(text);
+  if (number < axis.least) throw refusal(fmt::format("at least {}", axis.least));
+  if (number > axis.most) throw refusal(fmt::format("at most {}", axis.most));
+  if (number % axis.step != 0) throw refusal(fmt::format("a multiple of {}", axis.step));
+  return number;
+}
+
+void check_row_count(std::size_t count) {
+  if (count <= most_rows) return;
+  throw InvalidArgument(fmt::format("that is more than {} rows; split the sweep", most_rows));
+}
+
+/// Every combination of the values set for this benchmark's axes.
+std::vector<Params> combinations(const Benchmark& benchmark, const DeviceInfo& device,
+                                 const Settings& settings) {
+  std::vector<Params> all(1);
+  for (const Axis& axis : benchmark.axes) {
+    const auto setting = settings.find(axis.name);
+    if (setting == settings.end() || !axis.exists_on(device)) continue;
+    check_row_count(all.size() * setting->second.size());
+    std::vector<Params> longer;
+    for (const Params& start : all) {
+      for (const std::string& text : setting->second) {
+        longer.emplace_back(start).emplace_back(axis.name, parse_value(benchmark, axis, text));
+      }
+    }
+    all = std::move(longer);
+  }
+  return all;
+}
+
+/// What the user set comes first, then what the sweep varies, then the defaults.
+results::Row make_row(const Benchmark& benchmark, const DeviceInfo& device, const Params& set,
+                      const Params& varied) {
+  results::Row row{.benchmark = benchmark.name, .host = host_name(), .device = device.id};
+  for (const Axis& axis : benchmark.axes) {
+    const Value* chosen = results::find(set, axis.name);
+    if (chosen == nullptr) chosen = results::find(varied, axis.name);
+    if (chosen != nullptr) {
+      row.params.emplace_back(axis.name, *chosen);
+    } else if (axis.fallback && axis.exists_on(device)) {
+      row.params.emplace_back(axis.name, axis.fallback(device, row.params));
+      row.defaults.push_back(axis.name);
+    }
+  }
+  return row;
+}
+
+std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& device,
+                                  const Settings& settings, bool full) {
+  std::vector<Params> variations(1);
+  if (full && benchmark.sweep) {
+    std::ranges::move(benchmark.sweep(device), std::back_inserter(variations));
+  }
+  std::vector<results::Row> rows;
+  std::set<Params> seen;
+  for (const Params& set : combinations(benchmark, device, settings)) {
+    for (const Params& varied : variations) {
+      results::Row row = make_row(benchmark, device, set, varied);
+      if (seen.insert(row.params).second) rows.push_back(std::move(row));
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devices,
+               const std::vector<std::string>& settings, bool full) {
+  const Settings parsed = parse_settings(settings);
+  check_axes_exist(parsed, benchmarks, devices);
+  Plan plan;
+  std::size_t count = 0;
+  for (const DeviceInfo& device : devices) {
+    auto& rows = plan.emplace_back(DevicePlan{.device = device}).rows;
+    for (const Benchmark* benchmark : benchmarks) {
+      auto own = rows_of(*benchmark, device, parsed, full);
+      check_row_count(count += own.size());
+      std::ranges::move(own, std::back_inserter(rows));
+    }
+  }
+  return plan;
+}
+
+Params default_params(const Benchmark& benchmark, const DeviceInfo& device) {
+  return make_row(benchmark, device, {}, {}).params;
+}
+
+std::string host_name() {
+  utsname host{};
+  uname(&host);
+  return host.nodename;
+}
+
+}  // namespace kerngauge::run

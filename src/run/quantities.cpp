@@ -1,0 +1,70 @@
+#include "run/quantities.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <kerngauge/error.hpp>
+#include <limits>
+#include <map>
+#include <optional>
+
+#include "system/text.hpp"
+
+namespace kerngauge::run {
+namespace {
+
+using Units = std::map<std::string, double>;
+
+/// The value of digits with at most one point, and nothing else.
+std::optional<double> decimal(std::string_view text) {
+  double value = 0;
+  const char* last = std::to_address(text.end());
+  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
+  const bool plain = text.find_first_not_of("0123456789.") == std::string_view::npos;
+  if (!plain || end != last || error == std::errc::invalid_argument) return std::nullopt;
+  return error == std::errc() ? value : std::numeric_limits<double>::infinity();
+}
+
+std::optional<double> with_unit(const std::string& text, const Units& units) {
+  const auto split = std::min(text.find_first_not_of("0123456789."), text.size());
+  const auto number = decimal(text.substr(0, split));
+  const auto unit = units.find(system::lower_case(system::trimmed(text.substr(split))));
+  if (!number || unit == units.end()) return std::nullopt;
+  return *number * unit->second;
+}
+
+}  // namespace
+
+std::uint64_t parse_size(std::string_view text) {
+  static const Units units{{"", 1},         {"b", 1},        {"kib", 0x1p10}, {"mib", 0x1p20},
+                           {"gib", 0x1p30}, {"tib", 0x1p40}, {"pib", 0x1p50}, {"kb", 1e3},
+                           {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12},    {"pb", 1e15}};
+  const std::string plain = system::trimmed(text);
+  const bool power = plain.starts_with("2^");
+  auto size = power ? decimal(plain.substr(2)) : with_unit(plain, units);
+  if (!size) {
+    throw InvalidArgument(fmt::format("'{}' is not a size; write it as 4096, 64MiB or 2^20", text));
+  }
+  if (power) size = std::exp2(*size);
+  if (*size >= 0x1p64) return std::numeric_limits<std::uint64_t>::max();
+  // 1.1 is not exact in binary, yet 1.1kB is whole.
+  const double whole = std::round(*size);
+  if (std::abs(*size - whole) > whole * 1e-15) {
+    throw InvalidArgument(fmt::format("'{}' is not a whole number", text));
+  }
+  return static_cast<std::uint64_t>(whole);
+}
+
+Seconds parse_duration(std::string_view text) {
+  static const Units units{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"h", 3600}};
+  const std::string plain = system::trimmed(text);
+  const auto seconds = plain == "0" ? 0.0 : with_unit(plain, units);
+  if (!seconds) {
+    throw InvalidArgument(fmt::format("'{}' is not a time; write it as 200ms, 30s or 10min", text));
+  }
+  if (Seconds(*seconds) > std::chrono::weeks(1)) {
+    throw InvalidArgument(fmt::format("'{}' is more than a week", text));
+  }
+  return Seconds(*seconds);
+}
+
+}  // namespace kerngauge::run

@@ -1,0 +1,17 @@
+// Sizes and times as people type them. Both throw InvalidArgument, with the forms that work.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "system/stopwatch.hpp"
+
+namespace kerngauge::run {
+
+/// "4096", "64MiB", "1.5 GB" or "2^20". What does not fit in 64 bits gives the most that does.
+std::uint64_t parse_size(std::string_view text);
+
+/// "200ms", "30s" or "10min"; up to a week.
+Seconds parse_duration(std::string_view text);
+
+}  // namespace kerngauge::run

@@ -1,0 +1,60 @@
+#include "run/runner.hpp"
+
+#include <fmt/chrono.h>
+
+#include "run/worker_process.hpp"
+
+namespace kerngauge::run {
+namespace {
+
+template <class T>
+std::optional<T> if_told(const T& value) {
+  return value == T{} ? std::nullopt : std::optional(value);
+}
+
+results::Device record_of(const DeviceInfo& info) {
+  return {.id = info.id,
+          .name = info.name,
+          .host = host_name(),
+          .driver = info.driver,
+          .compiler = if_told(info.compiler),
+          .uuid = if_told(info.uuid),
+          .compute_units = if_told(info.compute_units),
+          .clock = if_told(info.clock_hz),
+          .memory_bytes = if_told(info.memory_bytes)};
+}
+
+}  // namespace
+
+results::Document carry_out(const Plan& plan, const measure::Options& options,
+                            std::vector<std::string> command, const Observer& observer) {
+  results::Document document{.version = KERNGAUGE_VERSION,
+                             .command = std::move(command),
+                             .seed = options.seed,
+                             .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))};
+  for (const DevicePlan& part : plan) document.devices.push_back(record_of(part.device));
+  for (const DevicePlan& part : plan) {
+    std::optional<WorkerProcess> worker;
+    for (const results::Row& planned : part.rows) {
+      observer.starting(planned);
+      if (!worker) worker.emplace(options);
+      auto row = worker->measure(planned, observer.wants_stop);
+      if (!row) return document;
+      document.results.push_back(std::move(*row));
+      observer.finished(document);
+      if (document.results.back().status == results::Status::error) worker.reset();
+    }
+  }
+  document.complete = true;
+  return document;
+}
+
+bool succeeded(const results::Document& document) {
+  const auto has = [&](results::Status status) {
+    return std::ranges::count(document.results, status, &results::Row::status) > 0;
+  };
+  return document.complete && has(results::Status::ok) && !has(results::Status::wrong) &&
+         !has(results::Status::error);
+}
+
+}  // namespace kerngauge::run

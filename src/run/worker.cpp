@@ -1,0 +1,56 @@
+#include "run/worker.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <kerngauge/error.hpp>
+
+#include "results/json.hpp"
+#include "run/channel.hpp"
+#include "run/selection.hpp"
+#include "suites/launch_axes.hpp"
+
+namespace kerngauge::run {
+
+results::Row measure_row(const suites::Benchmark& benchmark, const std::function<Device()>& open,
+                         results::Row row, const measure::Options& options) {
+  try {
+    const Device device = open();
+    const measure::Job job{
+        .device = device,
+        .work = benchmark.work(device.info(), row.params),
+        .prepare = [&] { return benchmark.prepare(device, row.params, options.seed); },
+        .throttle_causes = measure::throttle_sensor(device.info()),
+        .hot_cache = suites::wants_hot_cache(row.params)};
+    return measure::measure(row, job, options);
+  } catch (const Unsupported& refusal) {
+    row.status = results::Status::unsupported;
+    row.message = refusal.what();
+  } catch (const std::bad_alloc&) {
+    row.status = results::Status::unsupported;
+    row.message = "the host has too little memory";
+  } catch (const std::exception& error) {
+    row.status = results::Status::error;
+    row.message = error.what();
+  }
+  return row;
+}
+
+void serve(const suites::Catalog& catalog, const measure::Options& options, int parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) return;  // It died before the line above.
+  // A driver's own children must not keep the channel open after a crash.
+  fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC);
+  Channel channel(worker_descriptor);
+  while (!channel.closed()) {
+    const auto line = channel.receive(std::chrono::minutes(1));
+    if (!line) continue;
+    const results::Row row = results::row_from_json(*line);
+    const suites::Benchmark& benchmark = *select_benchmarks(catalog, {row.benchmark}).front();
+    channel.send(to_json(measure_row(benchmark, [&] { return Device(row.device); }, row, options)));
+  }
+}
+
+}  // namespace kerngauge::run

@@ -1,0 +1,16 @@
+// The worker's side: it takes rows that name a case, and sends them back measured.
+#pragma once
+
+#include "measure/measure.hpp"
+#include "suites/benchmark.hpp"
+
+namespace kerngauge::run {
+
+/// Measures in this process. Whatever goes wrong becomes the row's status and message.
+results::Row measure_row(const suites::Benchmark& benchmark, const std::function<Device()>& open,
+                         results::Row row, const measure::Options& options);
+
+/// Serves the parent until it hangs up or dies.
+void serve(const suites::Catalog& catalog, const measure::Options& options, int parent);
+
+}  // namespace kerngauge::run

@@ -1,0 +1,36 @@
+// The parent's side of a worker. A fault poisons a process and a hung kernel cannot be stopped from
+// inside it, so each device is measured in one that can be replaced.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+
+#include "measure/measure.hpp"
+#include "run/channel.hpp"
+
+namespace kerngauge::run {
+
+class WorkerProcess {
+ public:
+  /// Spawns this program's `worker` command.
+  explicit WorkerProcess(const measure::Options& options);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();
+
+  /// The measured row, or an `error` row if the worker dies or overruns the timeout; after an
+  /// error the worker is of no more use. Nothing if `stop` comes first.
+  std::optional<results::Row> measure(results::Row row, const std::function<bool()>& stop);
+
+ private:
+  /// Gives it `grace` to leave by itself, then kills it. Returns its wait status.
+  int end(Seconds grace);
+
+  Seconds timeout_;
+  std::optional<Channel> channel_;
+  pid_t id_ = 0;
+};
+
+}  // namespace kerngauge::run

@@ -1,0 +1,48 @@
+// A benchmark is a declaration: its axes, its work, and how to put that work on a device.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "measure/workload.hpp"
+#include "results/params.hpp"
+
+namespace kerngauge::suites {
+
+using results::Params;
+using results::Value;
+
+struct Axis {
+  std::string name;
+  /// It takes one of these words or, if there are none, a multiple of `step` in [least, most].
+  std::vector<std::string> words;
+  std::uint64_t least = 1;
+  std::uint64_t most = 0;
+  std::uint64_t step = 1;
+  bool kernels_only = false;
+  /// The value when none is chosen, given those of the earlier axes. Without this, the axis is
+  /// then left out of the params.
+  std::function<Value(const DeviceInfo&, const Params&)> fallback;
+
+  [[nodiscard]] bool exists_on(const DeviceInfo& device) const {
+    return !kernels_only || device.api != Api::cpu;
+  }
+};
+
+struct Benchmark {
+  std::string name;  ///< "suite/name"
+  std::string summary;
+  std::vector<Axis> axes;
+  /// The rows that --full adds, each as the params that differ from the defaults.
+  std::function<std::vector<Params>(const DeviceInfo&)> sweep;
+  std::function<measure::Work(const DeviceInfo&, const Params&)> work;
+  std::function<std::unique_ptr<measure::Workload>(const Device&, const Params&,
+                                                   std::uint64_t seed)>
+      prepare;
+};
+
+using Catalog = std::vector<Benchmark>;
+
+}  // namespace kerngauge::suites

@@ -1,0 +1,37 @@
+// What the cipher and hash suites share: the sizes of their data, and what OpenSSL vouches for.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <kerngauge/device.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "system/sizes.hpp"
+
+namespace kerngauge::suites {
+
+/// A power of two: enough for each compute unit that a launch's start and end do not show, within
+/// 1 GiB and what the device holds with ease.
+inline std::uint64_t default_bytes(const DeviceInfo& device, std::uint64_t per_unit) {
+  return std::bit_floor(std::min({std::bit_ceil(device.compute_units * per_unit), GiB,
+                                  device.max_buffer_bytes / 2, device.memory_bytes / 8}));
+}
+
+/// The sizes under the default that --full adds.
+inline std::vector<std::uint64_t> smaller_sizes(std::uint64_t default_size) {
+  std::vector<std::uint64_t> sizes;
+  for (std::uint64_t size = 4 * KiB; size < default_size; size *= 4) sizes.push_back(size);
+  return sizes;
+}
+
+/// The classic self-test takes 2^22 blocks of 16 bytes.
+inline constexpr std::uint64_t self_test_blocks = 1U << 22;
+
+inline std::optional<std::string> openssl_scope(const DeviceInfo& device) {
+  if (device.api != Api::cpu) return std::nullopt;
+  return "cpu calls OpenSSL itself, so the check covers only its split across threads";
+}
+
+}  // namespace kerngauge::suites

@@ -1,0 +1,104 @@
+#include "suites/hash/hash_suite.hpp"
+
+#include <fmt/format.h>
+
+#include "measure/batch_workload.hpp"
+#include "ops/hash/hash.hpp"
+#include "ops/openssl.hpp"
+#include "suites/bulk.hpp"
+#include "suites/launch_axes.hpp"
+
+namespace kerngauge::suites {
+namespace {
+
+constexpr std::uint64_t default_length = 16;
+
+ops::HashKind kind_from(HashAlgorithm algorithm, const Params& params) {
+  return {algorithm, results::number(params, "keep")};
+}
+
+ops::Layout layout_from(const Params& params) {
+  return {.count = results::number(params, "count"), .length = results::number(params, "length")};
+}
+
+/// Messages under 16 bytes count as 16, or their digests would outgrow the device.
+std::uint64_t default_count(const DeviceInfo& device, std::uint64_t length) {
+  const std::uint64_t bytes = default_bytes(device, device.is_gpu ? 8 * MiB : 2 * MiB);
+  return std::bit_floor(divide_up(bytes, std::max(length, default_length)));
+}
+
+std::vector<Params> sweep(HashAlgorithm algorithm, const DeviceInfo& device) {
+  std::vector<Params> rows;
+  // 55 bytes is the most that one block holds.
+  for (const std::uint64_t length : {8, 32, 55, 64, 256, 1024, 4096}) {
+    rows.push_back({{"length", length}});
+  }
+  for (const auto bytes : smaller_sizes(default_length * default_count(device, default_length))) {
+    rows.push_back({{"count", bytes / default_length}});
+  }
+  rows.push_back({{"keep", std::uint64_t{8}}});
+  if (algorithm == HashAlgorithm::sha1) {
+    rows.push_back({{"count", self_test_blocks}, {"keep", std::uint64_t{16}}});
+  }
+  return rows;
+}
+
+std::unique_ptr<measure::Workload> prepare(HashAlgorithm algorithm, const Device& device,
+                                           const Params& params, std::uint64_t seed) {
+  const ops::HashKind kind = kind_from(algorithm, params);
+  const ops::Layout layout = layout_from(params);
+  measure::Reference reference{
+      .name = ops::openssl::version(),
+      .input = {layout.length, layout.length * layout.count},
+      .output = {kind.keep, kind.keep * layout.count},
+      .compute =
+          [=](std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {
+            for (; !out.empty(); in = in.subspan(layout.length), out = out.subspan(kind.keep)) {
+              ops::openssl::hash(algorithm, in.first(layout.length), out.first(kind.keep));
+            }
+          },
+      .scope = openssl_scope(device.info())};
+  const auto subject = ops::Hash::make(device, kind, shape_from(params));
+  return std::make_unique<measure::BatchWorkload>(
+      device, seed, std::move(reference),
+      [=](const Buffer& in, const Buffer& out, const Stream& stream) {
+        subject->run(layout, in, out, stream);
+      });
+}
+
+Benchmark declare(const char* name, const char* title) {
+  const HashAlgorithm algorithm = hash_algorithm(name);
+  const std::uint64_t whole = digest_size(algorithm);
+  return {.name = fmt::format("hash/{}", name),
+          .summary = fmt::format("{} of `count` messages of `length` bytes, cut to `keep`", title),
+          .axes = with_launch_axes(
+              {{.name = "length",
+                .most = 16 * MiB,
+                .fallback = [](const DeviceInfo&, const Params&) { return default_length; }},
+               {.name = "count",
+                .most = std::uint64_t{1} << 38,
+                .fallback =
+                    [](const DeviceInfo& device, const Params& params) {
+                      return default_count(device, results::number(params, "length"));
+                    }},
+               {.name = "keep",
+                .most = whole,
+                .fallback = [=](const DeviceInfo&, const Params&) { return whole; }}}),
+          .sweep = std::bind_front(sweep, algorithm),
+          .work =
+              [=](const DeviceInfo& device, const Params& params) {
+                const ops::Layout layout = layout_from(params);
+                return measure::Work{static_cast<double>(layout.count), "hash/s",
+                                     ops::hash_launch(device, kind_from(algorithm, params), layout,
+                                                      shape_from(params))};
+              },
+          .prepare = std::bind_front(prepare, algorithm)};
+}
+
+}  // namespace
+
+Catalog hash_suite() {
+  return {declare("md5", "MD5"), declare("sha1", "SHA-1"), declare("sha256", "SHA-256")};
+}
+
+}  // namespace kerngauge::suites
