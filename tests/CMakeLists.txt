@@ -1,0 +1,42 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+set(KERNGAUGE_NVIDIA_DIR "" CACHE PATH "Holds NVIDIA's include/ and lib/, for the tests of them")
+
+embed_kernels(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/embedded)
+
+add_library(kerngauge_fakes STATIC fakes/fake_device.cpp)
+target_include_directories(kerngauge_fakes PUBLIC .)
+target_link_libraries(kerngauge_fakes PUBLIC kerngauge_tool)
+
+add_executable(kerngauge_faulty fakes/faulty_program.cpp)
+target_link_libraries(kerngauge_faulty PRIVATE kerngauge_fakes)
+
+# In a folder of its own, where only a test's LD_LIBRARY_PATH finds it.
+add_library(old_cuda_driver MODULE fakes/old_cuda_driver.cpp)
+target_link_libraries(old_cuda_driver PRIVATE kerngauge_private)
+set_target_properties(old_cuda_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/old_driver)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp *_test.cpp)
+add_executable(kerngauge_tests ${sources})
+target_link_libraries(kerngauge_tests PRIVATE kerngauge_fakes GTest::gmock rapidcheck
+                                              nlohmann_json::nlohmann_json OpenSSL::Crypto)
+target_compile_definitions(kerngauge_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                   NVIDIA_DIR="${KERNGAUGE_NVIDIA_DIR}")
+if(KERNGAUGE_NVIDIA_DIR)
+  target_include_directories(kerngauge_tests SYSTEM PRIVATE ${KERNGAUGE_NVIDIA_DIR}/include)
+endif()
+# Optimising GoogleTest's macros takes longer than the tests run.
+target_compile_options(kerngauge_tests PRIVATE -O0)
+add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty old_cuda_driver example_library)
+
+include(GoogleTest)
+gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                     TEST_FILTER -*DISABLED_* PROPERTIES TIMEOUT 900)
+
+if(KERNGAUGE_SANITIZE)
+  add_library(sanitizer_options OBJECT fakes/sanitizer_options.cpp)
+  foreach(program kerngauge_program kerngauge_faulty kerngauge_tests example_library)
+    target_sources(${program} PRIVATE $<TARGET_OBJECTS:sanitizer_options>)
+  endforeach()
+endif()

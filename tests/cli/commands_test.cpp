@@ -1,0 +1,185 @@
+// The program, called as a user calls it.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/devices.hpp"
+#include "support/process.hpp"
+
+namespace kerngauge::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string small_run = "kerngauge run md5 -d cpu --set count=100 --min-time 1ms";
+
+TEST_ON(all_devices(), Program);
+
+TEST_P(Program, MeasuresAndChecksEveryBenchmark) {
+  const Sandbox box;
+  const Outcome outcome = box.run(
+      "kerngauge run --set bytes=16KiB --set count=500 --min-time 1ms --timeout 5min "
+      "--json - --csv r.csv --md r.md -d " +
+      GetParam());
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const json document = json::parse(outcome.out);
+  EXPECT_EQ(document["schema"], 1);
+  EXPECT_EQ(document["complete"], true);
+  EXPECT_EQ(document["devices"][0]["id"], GetParam());
+  ASSERT_EQ(document["results"].size(), 16);
+  for (const json& row : document["results"]) {
+    EXPECT_EQ(row["status"], "ok");
+    EXPECT_EQ(row["check"]["checked"], row["check"]["total"]);
+    EXPECT_GT(row["rate"]["value"], 0);
+    EXPECT_GT(row["baseline"]["all_threads"], 0);
+    if (GetParam().starts_with("cuda")) {
+      EXPECT_GT(row["kernel"]["registers"], 0);
+      EXPECT_GT(row["kernel"]["occupancy"], 0);
+    }
+  }
+  EXPECT_THAT(outcome.err, HasSubstr("16 ok."));
+  EXPECT_EQ(std::ranges::count(read_file(box / "r.csv"), '\n'), 17);
+  EXPECT_THAT(read_file(box / "r.md"), HasSubstr("| hash/sha256 |"));
+}
+
+TEST_P(Program, DoesNotDeadlockWhicheverWayModulesLoad) {
+  if (!GetParam().starts_with("cuda")) GTEST_SKIP() << "only CUDA loads modules lazily";
+  for (const char* way : {"LAZY", "EAGER"}) {
+    const Outcome outcome =
+        Sandbox().run(fmt::format("CUDA_MODULE_LOADING={} kerngauge run md5 aes-128-ctr --set "
+                                  "count=9 --set bytes=9 --min-time 1ms -d {}",
+                                  way, GetParam()));
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, Not(HasSubstr("gate")));
+  }
+}
+
+TEST(Run, AllMeansEveryViewOfEveryDevice) {
+  const Outcome outcome = Sandbox().run(small_run + " -d all --json -");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(json::parse(outcome.out)["results"].size(), devices().size());
+}
+
+TEST(Run, AWrongCallGetsOneLineAndStatusTwo) {
+  for (const auto& [arguments, words] : {std::pair{"run -d gpu", "no device 'gpu'"},
+                                         {"run hsah", "nearest: hash/"},
+                                         {"list chiper", "nearest: cipher/"},
+                                         {"run -d cpu --set block=64", "axis 'block'"},
+                                         {"run --set bytes=0", "at least"},
+                                         {"run --min-time 5", "not a time"},
+                                         {"run --timeout 100ms", "longer than --min-time"},
+                                         {"run --seed -1", "whole number"},
+                                         {"run --fast", "--fast"},
+                                         {"rnu", "rnu"},
+                                         {"run --json missing/r.json", "No such file"},
+                                         {"run --csv .", "Is a directory"},
+                                         {"run --json --full", "name of a file"},
+                                         {"run --json r --csv ./r", "two outputs"},
+                                         {"run --json - --md -", "two outputs"},
+                                         {"compile", "--arch"}}) {
+    const Outcome outcome = Sandbox().run(std::string("kerngauge ") + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_EQ(outcome.out, "") << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(words));
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+  }
+}
+
+TEST(Run, AWrongCallLeavesAnOldFileAlone) {
+  const Sandbox box;
+  write_file(box / "r.json", "old");
+  EXPECT_EQ(box.run("kerngauge run --json r.json --set bytes=0; cat r.json; ls -A").out,
+            "old.err\n.out\nr.json\n");
+}
+
+TEST(Run, LinksAndPipesAreWrittenThroughAndNotReplaced) {
+  const Sandbox box;
+  const Outcome outcome =
+      box.run("touch real; ln -s real link; mkfifo pipe; cat pipe > seen & " + small_run +
+              " --json link --csv pipe && wait && test -L link -a -p pipe");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_TRUE(json::accept(read_file(box / "real")));
+  EXPECT_THAT(read_file(box / "seen"), HasSubstr("hash/md5"));
+}
+
+TEST(Run, AnOutputThatFailsLateFailsTheRun) {
+  const Outcome outcome = Sandbox().run(small_run + " --json /dev/full");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("No space left"));
+}
+
+TEST(Run, ProgressAndColourAreForTerminalsOnly) {
+  const Sandbox box;
+  const Outcome piped = box.run(small_run);
+  EXPECT_THAT(piped.out + piped.err, Not(HasSubstr("\x1b")));
+  const auto on_terminal = [&](const char* no_color) {
+    return box
+        .run(fmt::format("TERM=xterm NO_COLOR={} script -qc '{}' /dev/null", no_color, small_run))
+        .out;
+  };
+  EXPECT_THAT(on_terminal(""),
+              testing::AllOf(HasSubstr("[1/1] cpu hash/md5"), HasSubstr("\x1b[0m")));
+  EXPECT_THAT(on_terminal("1"), testing::AllOf(HasSubstr("[1/1]"), Not(HasSubstr("\x1b[0m"))));
+}
+
+TEST(List, GivesEachAxisWithItsDefault) {
+  const Outcome outcome = Sandbox().run("kerngauge list sha1 -d cpu");
+  EXPECT_THAT(outcome.out,
+              testing::ContainsRegex("length=16 count=2\\^[0-9]+ keep=20 cache=cold\\|hot\n"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("md5")));
+}
+
+TEST(Drivers, AMissingOneIsALineWithTheRemedy) {
+  const Sandbox box;
+  const std::string bare = "mkdir -p none; OCL_ICD_VENDORS=none CUDA_VISIBLE_DEVICES= kerngauge ";
+  const Outcome outcome = box.run(bare + "devices");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("(default)"), HasSubstr("CUDA: "),
+                                          HasSubstr("pocl-opencl-icd")));
+  EXPECT_EQ(box.run(bare + "run -d opencl:0").status, 2);
+}
+
+class WithNvrtc : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (box.run("kerngauge compile --arch none").status != 2)
+      GTEST_SKIP() << "NVRTC is not installed";
+  }
+  Sandbox box;
+};
+
+TEST_F(WithNvrtc, ADriverOlderThanTheToolkitIsNamedAndOtherDevicesRun) {
+  const std::string old = fmt::format(
+      "OCL_ICD_VENDORS=. LD_LIBRARY_PATH={}:$LD_LIBRARY_PATH kerngauge run md5 "
+      "--set count=9 --min-time 1ms",
+      program_path("../lib/old_driver").string());
+  const Outcome named = box.run(old + " -d cuda:0");
+  EXPECT_EQ(named.status, 2);
+  EXPECT_THAT(named.err,
+              testing::ContainsRegex("NVRTC 1[1-9].* supports CUDA 10.2. Update the driver"));
+  const Outcome unnamed = box.run(old);
+  EXPECT_EQ(unnamed.status, 0);
+  EXPECT_THAT(unnamed.err, HasSubstr("newer than the driver"));
+}
+
+TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
+  const Outcome outcome = box.run("kerngauge compile --arch sm_80,sm_90,sm_120 " +
+                                  std::string(full_run() ? "--full" : "--set length=16,1000"));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  for (const char* architecture : {"sm_80", "sm_90", "sm_120"}) {
+    for (const char* kernel : {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any"}) {
+      EXPECT_THAT(outcome.out, testing::ContainsRegex(fmt::format("{} +{}", architecture, kernel)));
+    }
+  }
+}
+
+TEST_F(WithNvrtc, AWrongLibraryIsNamed) {
+  const Outcome outcome = box.run("KERNGAUGE_NVRTC=./none.so kerngauge compile --arch sm_90");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("none.so"));
+}
+
+}  // namespace
+}  // namespace kerngauge::test

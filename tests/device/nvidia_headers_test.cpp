@@ -1,0 +1,67 @@
+// Holds device/cuda/declarations.hpp against NVIDIA's own headers.
+#include <gtest/gtest.h>
+
+#if __has_include(<cuda.h>) && __has_include(<nvrtc.h>) && __has_include(<nvml.h>)
+#include <cuda.h>
+#include <nvml.h>
+#include <nvrtc.h>
+
+#include <type_traits>
+
+#include "device/cuda/declarations.hpp"
+
+// The headers rename cuDeviceGetUuid and cuEventElapsedTime to later versions of the same form.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+namespace kerngauge::device::cuda {
+namespace {
+
+/// Whether ours is passed as theirs is, where `void` stands for any of their structures.
+template <class Ours, class Theirs>
+constexpr bool stands_for() {
+  if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
+    return stands_for<std::remove_cv_t<std::remove_pointer_t<Ours>>,
+                      std::remove_cv_t<std::remove_pointer_t<Theirs>>>();
+  } else if constexpr (std::is_enum_v<Theirs>) {
+    return std::is_same_v<Ours, int> && sizeof(Theirs) == sizeof(int);
+  } else {
+    return std::is_same_v<Ours, Theirs> || (std::is_void_v<Ours> && std::is_class_v<Theirs>);
+  }
+}
+
+template <class Result, class... Ours, class TheirResult, class... Theirs>
+constexpr bool same_call(Result (* /*ours*/)(Ours...), TheirResult (* /*theirs*/)(Theirs...)) {
+  if constexpr (sizeof...(Ours) == sizeof...(Theirs)) {
+    return stands_for<Result, TheirResult>() && (stands_for<Ours, Theirs>() && ...);
+  }
+  return false;
+}
+
+#define SAME_CALL(symbol, ...) \
+  same_call(std::add_pointer_t<__VA_ARGS__>{}, std::add_pointer_t<decltype(symbol)>{})
+
+TEST(NvidiaHeaders, DeclareEachFunctionAsWeDo){
+#define CHECK_FUNCTION(symbol, ...) EXPECT_TRUE((SAME_CALL(symbol, __VA_ARGS__))) << #symbol;
+    KG_CUDA_FUNCTIONS(CHECK_FUNCTION) KG_NVRTC_FUNCTIONS(CHECK_FUNCTION)
+        KG_NVML_FUNCTIONS(CHECK_FUNCTION)}
+
+TEST(NvidiaHeaders, WouldShowAWrongDeclaration) {
+  EXPECT_FALSE((SAME_CALL(cuMemAlloc_v2, int(Address*, unsigned))));
+  EXPECT_FALSE((SAME_CALL(cuMemAlloc_v2, int(unsigned*, std::size_t))));
+  EXPECT_FALSE((SAME_CALL(cuCtxSynchronize, int(Handle))));
+}
+
+TEST(NvidiaHeaders, GiveEachConstantOurValue) {
+#define CHECK_CONSTANT(name, value) EXPECT_EQ(static_cast<long long>(name), value) << #name;
+#define CHECK_THROTTLE(name, value, words) CHECK_CONSTANT(name, value)
+  KG_CUDA_CONSTANTS(CHECK_CONSTANT)
+  KG_NVML_THROTTLES(CHECK_THROTTLE)
+  CHECK_CONSTANT(CU_MEMHOSTALLOC_DEVICEMAP, KG_CUDA_HOST_ALLOC_MAPPED)
+  CHECK_CONSTANT(sizeof(CUuuid), 16)
+}
+
+}  // namespace
+}  // namespace kerngauge::device::cuda
+#else
+TEST(NvidiaHeaders, AreInstalled) { GTEST_SKIP() << "cuda.h, nvrtc.h or nvml.h is missing"; }
+#endif

@@ -1,0 +1,23 @@
+// A real device with other properties, or with faults.
+#pragma once
+
+#include <functional>
+#include <kerngauge/kerngauge.hpp>
+
+namespace kerngauge::test {
+
+struct Faults {
+  std::function<void(DeviceInfo&)> properties;
+  std::function<void(Bytes&)> on_upload;
+  std::function<void(std::size_t size)> on_fill;
+  std::function<double(double seconds)> timer;
+  bool refuses_memory = false;
+  bool gate_times_out = false;
+};
+
+Device fake_device(const Device& real, const Faults& faults);
+
+/// Flips a bit in one entry of the AES table on its way to the device.
+void spoil_aes_table(Bytes& upload);
+
+}  // namespace kerngauge::test

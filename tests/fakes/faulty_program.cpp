@@ -1,0 +1,63 @@
+// The kerngauge program around benchmarks that go wrong.
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "cli/commands.hpp"
+#include "fakes/copy_benchmark.hpp"
+#include "fakes/fake_device.hpp"
+#include "fakes/faulty_kernels.hpp"
+#include "suites/catalog.hpp"
+
+namespace kerngauge::test {
+namespace {
+
+/// The real AES benchmark, whose table alone goes through a faulty device.
+suites::Benchmark wrong_sbox() {
+  suites::Benchmark benchmark = suites::catalog().front();
+  benchmark.name = "fault/sbox";
+  benchmark.prepare = [real = benchmark.prepare](const Device& device, const auto& params,
+                                                 auto seed) {
+    return real(fake_device(device, {.on_upload = spoil_aes_table}), params, seed);
+  };
+  return benchmark;
+}
+
+suites::Benchmark with_kernel(const char* name, const char* entry) {
+  return copy_benchmark(name, [=](const Buffer&, const Buffer& out, const Stream& stream) {
+    launch_faulty(entry, out, stream);
+  });
+}
+
+suites::Benchmark copy_after(const char* name, void (*action)()) {
+  return copy_benchmark(name, [=](const Buffer& in, const Buffer& out, const Stream& stream) {
+    action();
+    stream.copy(in, out);
+  });
+}
+
+suites::Catalog faulty_catalog() {
+  return {copy_benchmark("fault/first", copy_well),
+          copy_benchmark("fault/one-byte", copy_but({1234})),
+          wrong_sbox(),
+          with_kernel("fault/crashing-kernel", "crashes"),
+          with_kernel("fault/endless-kernel", "hangs"),
+          copy_after("fault/killed", [] { std::raise(SIGKILL); }),
+          copy_after("fault/throws", [] { throw DeviceError("the driver gave up"); }),
+          copy_after("fault/refused", [] { throw Unsupported("this device has no f64"); }),
+          copy_after("fault/prints", [] { std::puts("noise"); }),
+          copy_after("fault/waits",
+                     [] {
+                       std::ofstream("worker") << getpid() << '\n';
+                       sleep(100);
+                     }),
+          copy_benchmark("fault/last", copy_well)};
+}
+
+}  // namespace
+}  // namespace kerngauge::test
+
+int main(int argc, char** argv) {
+  return kerngauge::cli::program(argc, argv, kerngauge::test::faulty_catalog());
+}

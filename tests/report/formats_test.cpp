@@ -1,0 +1,108 @@
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "report/cells.hpp"
+#include "report/csv.hpp"
+#include "report/markdown.hpp"
+#include "report/table.hpp"
+#include "results/json.hpp"
+#include "support/devices.hpp"
+#include "support/process.hpp"
+
+namespace kerngauge::report {
+namespace {
+
+using results::Document;
+using testing::HasSubstr;
+using testing::Not;
+
+Document one_row() {
+  return {.complete = true,
+          .devices = {{.id = "cuda:0", .name = "GPU", .driver = "1"}},
+          .results = {{.benchmark = "cipher/aes-128-ecb-encrypt",
+                       .device = "cuda:0",
+                       .params = {{"bytes", std::uint64_t{1} << 30}},
+                       .status = results::Status::ok,
+                       .time = results::Time{1e-3, 0.99e-3, 1.005e-3},
+                       .rate = results::Rate{7.5e11, "B/s", 1e12},
+                       .baseline = results::Baseline{"OpenSSL", 5e9, 5e10, 16}}}};
+}
+
+std::string table_of(const Document& document) {
+  Table table(false);
+  const std::string rows = table.add_last_row(document);
+  return rows + table.close(document);
+}
+
+TEST(Table, ShowsRateIntervalShareSpeedUpAndCheck) {
+  EXPECT_THAT(table_of(one_row()),
+              testing::ContainsRegex("bytes=1GiB +750.0 GB/s +±1.0% +75% +15.0x ok\n"));
+}
+
+TEST(Table, GivesNoShareOfAnUnknownOrExceededLimit) {
+  Document document = one_row();
+  document.results[0].rate->limit = 7e11;
+  EXPECT_EQ(cells_of(document.results[0]).share_of_limit, "over!");
+  document.results[0].rate->limit.reset();
+  EXPECT_EQ(cells_of(document.results[0]).share_of_limit, "unknown");
+}
+
+TEST(Table, FitsInAHundredColumns) {
+  Document document = one_row();
+  document.devices[0].name = std::string(150, 'n');
+  results::Row& row = document.results[0];
+  row.params.assign(12, {"length", std::uint64_t{123456789}});
+  row.warnings = {std::string(90, 'w') + " " + std::string(90, 'w'), "two", "three"};
+  row.message = std::string(300, 'm');
+  std::istringstream lines(table_of(document));
+  for (std::string line; std::getline(lines, line);) {
+    const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
+    EXPECT_LE(std::ranges::count_if(line, starts_character), 100) << line;
+  }
+}
+
+TEST(Cells, RoundRatesIntoTheRightPrefix) {
+  EXPECT_EQ(rate_text(999.96e9, "B/s"), "1.000 TB/s");
+  EXPECT_EQ(rate_text(99.996e6, "hash/s"), "100.0 Mhash/s");
+}
+
+TEST(Formats, KeepTextAsText) {
+  Document document = one_row();
+  document.devices[0].name = "=CMD(\"x\", 1)";
+  document.results[0].message = "a|b\n<img> \xff";
+  EXPECT_THAT(to_csv(document), HasSubstr(R"csv(,"'=CMD(""x"", 1)",)csv"));
+  EXPECT_THAT(to_markdown(document), HasSubstr(R"(a\|b \<img\>)"));
+  EXPECT_TRUE(nlohmann::json::accept(to_json(document)));
+}
+
+TEST(Formats, AllSayWhenARunIsNotComplete) {
+  Document document = one_row();
+  EXPECT_THAT(to_csv(document), testing::EndsWith(",true\n"));
+  EXPECT_THAT(to_markdown(document), Not(HasSubstr("not complete")));
+  document.complete = false;
+  EXPECT_THAT(to_csv(document), testing::EndsWith(",false\n"));
+  EXPECT_THAT(to_markdown(document), HasSubstr("not complete"));
+  EXPECT_THAT(table_of(document), HasSubstr("not complete"));
+}
+
+/// Later releases may add fields, but must keep each of these as it is.
+TEST(StoredResults, OfSchemaOneOpenWhole) {
+  const std::string path = SOURCE_DIR "/tests/report/schema_1.json";
+  if (!std::filesystem::exists(SOURCE_DIR)) GTEST_SKIP() << "the source tree is not here";
+  const std::string text = test::read_file(path);
+  const auto stored = nlohmann::json::parse(text).flatten();
+  const auto again = nlohmann::json::parse(to_json(results::document_from_json(text))).flatten();
+  EXPECT_GT(stored.size(), 100);
+  for (const auto& [pointer, value] : stored.items())
+    EXPECT_EQ(again.at(pointer), value) << pointer;
+}
+
+TEST(StoredResults, ThatCannotBeReadAreRefused) {
+  EXPECT_THAT([] { results::document_from_json(R"({"schema": 2, "version": "9.0"})"); },
+              test::throws<InvalidArgument>("later kerngauge, 9.0"));
+  EXPECT_THAT([] { results::document_from_json("[1"); },
+              test::throws<InvalidArgument>("cannot be read"));
+}
+
+}  // namespace
+}  // namespace kerngauge::report

@@ -1,0 +1,102 @@
+#include "run/plan.hpp"
+
+#include "device/cuda/cuda.hpp"
+#include "run/quantities.hpp"
+#include "suites/catalog.hpp"
+#include "support/devices.hpp"
+#include "system/sizes.hpp"
+
+namespace kerngauge::run {
+namespace {
+
+using results::number;
+using results::Row;
+using test::throws;
+using Words = std::vector<std::string>;
+
+std::vector<Row> rows_for(const Words& patterns, const Words& settings = {}, bool full = false) {
+  const suites::Catalog catalog = suites::catalog();
+  return make_plan(select_benchmarks(catalog, patterns), {device::cuda::typical_device(90)},
+                   settings, full)[0]
+      .rows;
+}
+
+TEST(Sizes, AreReadAsPeopleTypeThem) {
+  EXPECT_EQ(parse_size("4096"), 4096);
+  EXPECT_EQ(parse_size(" 64 mib "), 64 * MiB);
+  EXPECT_EQ(parse_size("2^20"), MiB);
+  EXPECT_EQ(parse_size("1.5GiB"), 1536 * MiB);
+  EXPECT_EQ(parse_size("1.1kB"), 1100);
+  EXPECT_EQ(parse_size("2^9999"), UINT64_MAX);
+  for (const char* bad : {"", "-1", "1G", "1e9", "2^", "2^-1", "0x10", "1.2.3", ".", "MiB"}) {
+    EXPECT_THAT([&] { parse_size(bad); }, throws<InvalidArgument>("is not a size")) << bad;
+  }
+  EXPECT_THAT([] { parse_size("1.5"); }, throws<InvalidArgument>("not a whole number"));
+}
+
+TEST(Times, NeedAUnit) {
+  EXPECT_DOUBLE_EQ(parse_duration("200ms").count(), 0.2);
+  EXPECT_DOUBLE_EQ(parse_duration("1.5 MIN").count(), 90);
+  EXPECT_THAT([] { parse_duration("200"); }, throws<InvalidArgument>("200ms"));
+  EXPECT_THAT([] { parse_duration("999h"); }, throws<InvalidArgument>("a week"));
+}
+
+TEST(Patterns, SelectBySuiteNameOrGlobAndEachBenchmarkOnce) {
+  EXPECT_EQ(rows_for({}).size(), 16);
+  EXPECT_EQ(rows_for({"Cipher"}).size(), 13);
+  EXPECT_EQ(rows_for({"cipher/aes-*-ctr"}).size(), 3);
+  EXPECT_EQ(rows_for({"hash", "sha1", "hash/md5"}).size(), 3);
+}
+
+TEST(Patterns, OneThatMatchesNothingGetsTheNearestNames) {
+  EXPECT_THAT([] { rows_for({"hash", "aes128-ctr"}); },
+              throws<InvalidArgument>("nearest: cipher/aes-128-ctr."));
+  EXPECT_THAT([] { rows_for({"sha-256"}); }, throws<InvalidArgument>("nearest: hash/sha256."));
+}
+
+TEST(Plans, CombineTheValuesOfEachAxisWhereItExists) {
+  const auto rows =
+      rows_for({"aes-128-ctr", "md5"}, {"bytes=1,2", "BYTES=2,3", "length=8,64", "cache=hot,cold"});
+  ASSERT_EQ(rows.size(), 6 + 4);
+  EXPECT_EQ(number(rows[5].params, "bytes"), 3);
+  EXPECT_EQ(number(rows[9].params, "count"), GiB / 64);
+  EXPECT_EQ(rows[9].defaults, (Words{"count", "keep"}));
+}
+
+TEST(Plans, FullHasTheClassicSelfTest) {
+  const auto rows = rows_for({}, {}, true);
+  const auto has = [&](const char* name, results::Params params) {
+    params.emplace_back("cache", "cold");
+    return std::ranges::count_if(
+        rows, [&](const Row& row) { return row.benchmark == name && row.params == params; });
+  };
+  EXPECT_EQ(has("cipher/aes-128-ecb-encrypt", {{"bytes", 64 * MiB}}), 1);
+  EXPECT_EQ(has("cipher/aes-128-ecb-decrypt", {{"bytes", 64 * MiB}}), 1);
+  EXPECT_EQ(has("hash/sha1", {{"length", 16UL}, {"count", 4 * MiB}, {"keep", 16UL}}), 1);
+  EXPECT_EQ(rows_for({"cipher"}, {"bytes=4096"}, true).size(), 13) << "--set replaces the sweep";
+}
+
+TEST(Plans, BadSettingsAreNamed) {
+  for (const auto& [setting, words] : {std::pair{"size=1", "the axes are block, bytes,"},
+                                       {"bytes", "AXIS=VALUE"},
+                                       {"bytes=", "not a size"},
+                                       {"bytes=0", "at least 16"},
+                                       {"bytes=100", "a multiple of 16"},
+                                       {"bytes=2^60", "at most"},
+                                       {"count=0", "at least 1"},
+                                       {"keep=17", "for hash/md5, keep must be at most 16"},
+                                       {"cache=warm", "cold or hot"}}) {
+    const Words settings{setting};
+    EXPECT_THAT([&] { rows_for({}, settings); }, throws<InvalidArgument>(words)) << setting;
+  }
+}
+
+TEST(Plans, AnEndlessSweepIsRefused) {
+  std::string values = "=1";
+  for (int i = 2; i <= 1000; ++i) values += "," + std::to_string(i);
+  EXPECT_THAT([&] { rows_for({"hash"}, {"length" + values, "count" + values, "grid" + values}); },
+              throws<InvalidArgument>("more than 10000 rows"));
+}
+
+}  // namespace
+}  // namespace kerngauge::run
