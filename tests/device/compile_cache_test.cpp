@@ -79,7 +79,7 @@ TEST_P(CachedRuns, ShareEntriesAndSurviveDamageToThem) {
   };
   EXPECT_EQ(box.run(run + "1 & " + run + "1 && wait $!").status, 0);
   EXPECT_TRUE(cached("2")) << "another key must not make another kernel";
-  fs::resize_file(only_file(box / "cache"), 200);
+  for (const auto& entry : fs::directory_iterator(box / "cache")) fs::resize_file(entry, 200);
   EXPECT_FALSE(cached("1"));
   EXPECT_TRUE(cached("1"));
 }

@@ -13,14 +13,29 @@
 namespace kerngauge::test {
 namespace {
 
-/// The real AES benchmark, whose table alone goes through a faulty device.
+/// A real benchmark's workload, on a device that spoils its AES table.
+class SpoiltAes final : public measure::Workload {
+ public:
+  SpoiltAes(const Device& device, const suites::Params& params, std::uint64_t seed)
+      : stream_(Stream::default_of(fake_device(device, {.on_upload = spoil_aes_table}))),
+        real_(suites::catalog().front().prepare(stream_.device(), params, seed)) {}
+
+  void launch(const Stream& /*stream*/) override {
+    real_->launch(stream_);
+    stream_.finish();
+  }
+  void spoil_outputs(const Stream& /*stream*/) override { real_->spoil_outputs(stream_); }
+  results::Check check(const Stream& /*stream*/) override { return real_->check(stream_); }
+
+ private:
+  Stream stream_;
+  std::unique_ptr<measure::Workload> real_;
+};
+
 suites::Benchmark wrong_sbox() {
   suites::Benchmark benchmark = suites::catalog().front();
   benchmark.name = "fault/sbox";
-  benchmark.prepare = [real = benchmark.prepare](const Device& device, const auto& params,
-                                                 auto seed) {
-    return real(fake_device(device, {.on_upload = spoil_aes_table}), params, seed);
-  };
+  benchmark.prepare = [](const auto&... given) { return std::make_unique<SpoiltAes>(given...); };
   return benchmark;
 }
 

@@ -43,6 +43,14 @@ void expect_aes(const Device& device, std::size_t key_bytes, Mode mode) {
 
 TEST_ON(kernel_devices(), Kernels);
 
+TEST_P(Kernels, FillsStartAndEndAnywhere) {
+  Bytes expected(100, 1);
+  const Buffer buffer(device(), expected);
+  Stream::default_of(device()).fill(buffer.slice(3, 90), 7);
+  std::fill_n(&expected[3], 90, 7);
+  EXPECT_EQ(buffer.download(), expected);
+}
+
 TEST_P(Kernels, AesInEveryMode) {
   for (std::size_t i = 0; i < 9; ++i)
     expect_aes(device(), 16 + 8 * (i / 3), static_cast<Mode>(i % 3));

@@ -92,6 +92,9 @@ TEST_P(Library, DataPastFourGibIsReached) {
   EXPECT_EQ(end_after([&] { AES(key, device()).ctr(buffer, iv, buffer); }), tail_in_ctr);
   EXPECT_EQ(end_after([&] { AES(key, device()).encrypt_ecb(buffer, buffer); }),
             oracle::aes_ecb(key, tail));
+  const Buffer askew = buffer.slice(size - tail.size() + 1, 4096);
+  end_after([&] { AES(key, device()).encrypt_ecb(askew, askew); });
+  EXPECT_EQ(askew.download(), oracle::aes_ecb(key, std::span(tail).subspan(1, 4096)));
   const ConstByteSpan des_key = std::span(key).first(8);
   EXPECT_EQ(end_after([&] { DES(des_key, device()).encrypt_ecb(buffer, buffer); }),
             oracle::des_ecb(des_key, tail));

@@ -3,6 +3,7 @@
 
 #include "device/compile_cache.hpp"
 #include "device/opencl/bindings.hpp"
+#include "device/opencl/fill.cl.hpp"
 #include "device/opencl/opencl.hpp"
 #include "system/sizes.hpp"
 
@@ -83,8 +84,8 @@ class ClGate final : public Gate {
 
 class ClQueue final : public Queue {
  public:
-  ClQueue(const cl::Context& context, const cl::Device& device)
-      : context_(context), queue_(context, device, CL_QUEUE_PROFILING_ENABLE) {}
+  ClQueue(Backend& backend, const cl::Context& context, const cl::Device& device)
+      : backend_(backend), context_(context), queue_(context, device, CL_QUEUE_PROFILING_ENABLE) {}
 
   void upload(ConstByteSpan from, Region to) override {
     submit([&](cl::Event* done) {
@@ -105,13 +106,15 @@ class ClQueue final : public Queue {
     });
   }
   void fill(Region region, std::uint8_t value) override {
-    // On NVIDIA's driver 580, one fill of 2 GiB never ends.
-    for (std::uint64_t at = 0; at < region.size; at += GiB) {
-      submit([&](cl::Event* done) {
-        queue_.enqueueFillBuffer(buffer_of(region.memory), value, region.offset + at,
-                                 std::min(GiB, region.size - at), nullptr, done);
-      });
-    }
+    const DeviceInfo& info = backend_.info();
+    const Program program{.entry = "fill",
+                          .files = {embedded::device_opencl_fill},
+                          .block = std::min(256U, info.max_block_threads)};
+    const auto grid =
+        std::min<std::uint64_t>(divide_up(region.size, 16ULL * program.block), 1U << 20);
+    launch(backend_.kernel(program), static_cast<unsigned>(grid),
+           {region.memory, by_value(region.offset), by_value(region.offset + region.size),
+            by_value(value)});
   }
 
   void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
@@ -168,6 +171,7 @@ class ClQueue final : public Queue {
     translating_errors([&] { queue_.enqueueBarrierWithWaitList(&events); });
   }
 
+  Backend& backend_;
   cl::Context context_;
   cl::CommandQueue queue_;
   std::mutex mutex_;
@@ -201,7 +205,7 @@ class ClBackend final : public Backend {
   }
 
   std::shared_ptr<Queue> make_queue() override {
-    return translating_errors([&] { return std::make_shared<ClQueue>(context_, device_); });
+    return translating_errors([&] { return std::make_shared<ClQueue>(*this, context_, device_); });
   }
 
   std::unique_ptr<Kernel> build(const Program& program) override {
