@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(kerngauge VERSION 0.1.0 LANGUAGES CXX)
 
+option(KERNGAUGE_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(KERNGAUGE_TESTS "Build the tests and the tools" ${PROJECT_IS_TOP_LEVEL})
 option(KERNGAUGE_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -24,14 +25,11 @@ if(KERNGAUGE_SANITIZE)
 endif()
 
 find_package(Boost 1.74 REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 include(cmake/embed.cmake)
 embed_kernels(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded)
@@ -50,6 +48,13 @@ target_include_directories(kerngauge PUBLIC include)
 target_compile_features(kerngauge PUBLIC cxx_std_20)
 target_link_libraries(kerngauge PRIVATE kerngauge_private OpenCL::OpenCL OpenSSL::Crypto TBB::tbb
                                         Threads::Threads ${CMAKE_DL_LIBS})
+
+if(NOT KERNGAUGE_PROGRAM)
+  return()
+endif()
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # The tool, less its main function, so that tests can build it around faulty benchmarks.
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "device/compile_cache.hpp"
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/nvrtc.hpp"
 #include "run/plan.hpp"
@@ -49,6 +50,11 @@ ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& argu
       const Stopwatch watch;
       const auto binary = Nvrtc::newest().compile(source_text(programs[i], plan.device),
                                                   plan.device.compute_capability);
+      if (!binary.stored) {
+        throw Error(fmt::format(
+            "cannot write to the cache '{}'; set KERNGAUGE_CACHE to a folder that can be written",
+            device::cache_folder().string()));
+      }
       fmt::print("{:7} {:60} {:7} bytes  {}\n", plan.device.id, describe(programs[i]),
                  binary.image.size(),
                  binary.cached ? "cached" : fmt::format("{:.1f} s", watch.elapsed().count()));

@@ -16,7 +16,22 @@ namespace kerngauge::cli {
 namespace fs = std::filesystem;
 namespace {
 
-bool is_standard_output(const std::string& name) { return name == "-" || name == "/dev/stdout"; }
+bool is_standard_output(const std::string& name) {
+  return name == "-" || name == "/dev/stdout" || name == "/dev/fd/1";
+}
+
+/// Even where a descriptor leads to a file, that file is someone's log and not ours to replace.
+bool is_stream(const std::string& name) {
+  return fs::is_other(name) || name == "/dev/stderr" || name.starts_with("/dev/fd/") ||
+         name.starts_with("/proc/self/fd/");
+}
+
+/// The file that a name leads to, whether or not it exists yet. A link stays a link.
+fs::path target_of(const std::string& name) {
+  fs::path path = fs::absolute(name);
+  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
+  return fs::weakly_canonical(path);
+}
 
 std::string failure(const std::string& name, const std::system_error& error) {
   return fmt::format("cannot write '{}': {}", name, error.code().message());
@@ -33,18 +48,18 @@ Outputs::Outputs(const Arguments& arguments) {
 void Outputs::add(const std::optional<std::string>& name,
                   std::string (*render)(const results::Document&)) {
   if (!name) return;
-  if (name->empty() || name->starts_with("--")) {
+  if (name->empty() || (name->starts_with('-') && *name != "-")) {
     throw InvalidArgument(fmt::format("an output needs the name of a file, not '{}'", *name));
   }
   Output output{*name, "-", render, false};
   try {
     if (is_standard_output(*name)) {
       // It is open already.
-    } else if (fs::is_other(*name)) {
+    } else if (is_stream(*name)) {
       output.path = *name;
       if (access(name->c_str(), W_OK) != 0) throw std::system_error(errno, std::generic_category());
     } else {
-      output.path = fs::weakly_canonical(fs::absolute(*name));  // A link stays a link.
+      output.path = target_of(*name);
       output.is_file = true;
       system::check_replaceable(output.path);
     }
@@ -68,14 +83,14 @@ void Outputs::write(const Output& output, const results::Document& document) {
     return;
   }
   std::ofstream pipe;
-  if (!is_standard_output(output.name)) pipe.open(output.path);
+  if (!is_standard_output(output.name)) pipe.open(output.path, std::ios::app);
   std::ostream& to = is_standard_output(output.name) ? std::cout : pipe;
   if (!(to << text << std::flush)) throw std::system_error(errno, std::generic_category());
 }
 
 void Outputs::checkpoint(const results::Document& document) {
-  // Only in a sweep so long that writing it takes longer than a row does.
-  if (since_checkpoint_.elapsed() < checkpoint_cost_) return;
+  // This keeps the writing of a huge sweep from outgrowing its measuring.
+  if (checkpoint_cost_ > Seconds(0.5) && since_checkpoint_.elapsed() < checkpoint_cost_) return;
   const Stopwatch writing;
   for (const Output& output : outputs_) {
     try {

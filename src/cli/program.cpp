@@ -41,8 +41,9 @@ std::uint64_t parse_seed(const std::string& text) {
   std::uint64_t seed = 0;
   const char* last = text.data() + text.size();
   const auto [end, error] = std::from_chars(text.data(), last, seed);
-  if (error == std::errc() && end == last) return seed;
-  throw InvalidArgument(fmt::format("--seed takes a whole number under 2^64, not '{}'", text));
+  // Readers of JSON hold numbers as doubles.
+  if (error == std::errc() && end == last && seed < std::uint64_t{1} << 53) return seed;
+  throw InvalidArgument(fmt::format("--seed takes a whole number under 2^53, not '{}'", text));
 }
 
 void add_measuring(CLI::App& command, measure::Options& options) {
@@ -126,7 +127,9 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
 
 int program(int argc, char** argv, const suites::Catalog& catalog) {
   try {
-    return dispatch(argc, argv, catalog);
+    const int status = dispatch(argc, argv, catalog);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+    throw Error("cannot write to standard output");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kerngauge: %s\n", error.what());
     return dynamic_cast<const InvalidArgument*>(&error) != nullptr ? wrong_call : failed;

@@ -64,12 +64,13 @@ void mention_unusable_gpus(const Arguments& arguments) {
 
 ExitStatus run_command(const suites::Catalog& catalog, const Arguments& arguments) {
   const measure::Options& options = arguments.options;
-  if (options.min_time >= options.timeout) {
-    throw InvalidArgument(fmt::format("--timeout ({:g} s) must be longer than --min-time ({:g} s)",
-                                      options.timeout.count(), options.min_time.count()));
+  if (options.timeout < 2 * options.min_time) {
+    throw InvalidArgument(
+        fmt::format("--timeout ({:g} s) must be at least twice --min-time ({:g} s)",
+                    options.timeout.count(), options.min_time.count()));
   }
-  const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
   Outputs outputs(arguments);
+  const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
   const run::Plan plan = run::make_plan(benchmarks, run::select_devices(arguments.devices),
                                         arguments.settings, arguments.full);
   mention_unusable_gpus(arguments);
@@ -82,7 +83,8 @@ ExitStatus run_command(const suites::Catalog& catalog, const Arguments& argument
   catch_stop_signals();
   const results::Document document =
       run::carry_out(plan, options, arguments.typed,
-                     {.starting =
+                     {.begun = [&](const results::Document& empty) { outputs.checkpoint(empty); },
+                      .starting =
                           [&](const results::Row& row) {
                             show_progress(fmt::format("[{}/{}] {} {}", ++started, total, row.device,
                                                       row.benchmark));

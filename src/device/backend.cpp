@@ -4,6 +4,8 @@
 
 #include <kerngauge/error.hpp>
 
+#include "system/sizes.hpp"
+
 namespace kerngauge::device {
 
 std::shared_ptr<Queue> Backend::default_queue() {
@@ -25,6 +27,18 @@ Kernel& Backend::kernel(const Program& program) {
   kernel = build(program);
   kernel->facts.compile_time = watch.elapsed();
   return *kernel;
+}
+
+Memory& Backend::table(const std::string& name, ConstByteSpan contents) {
+  const std::scoped_lock lock(tables_mutex_);
+  auto& table = tables_[name];
+  if (table) return *table;
+  auto memory = allocate(round_up(contents.size(), memory_alignment));
+  const auto queue = make_queue();
+  queue->upload(contents, {memory.get(), 0, contents.size()});
+  queue->finish();
+  table = std::move(memory);
+  return *table;
 }
 
 }  // namespace kerngauge::device

@@ -109,6 +109,8 @@ class Backend : public Resource {
   std::shared_ptr<Queue> default_queue();
   /// Builds a program once. The kernel lives as long as the backend.
   Kernel& kernel(const Program& program);
+  /// Uploads the contents once for each name. The memory lives as long as the backend.
+  Memory& table(const std::string& name, ConstByteSpan contents);
 
  private:
   DeviceInfo info_;
@@ -116,12 +118,15 @@ class Backend : public Resource {
   std::shared_ptr<Queue> default_queue_;
   std::mutex kernels_mutex_;
   std::map<std::string, std::unique_ptr<Kernel>> kernels_;
+  std::mutex tables_mutex_;
+  std::map<std::string, std::shared_ptr<Memory>> tables_;
 };
 
 /// The devices of one API, and for those that cannot be used, why not and what to do.
 struct Survey {
   std::vector<DeviceInfo> devices;
   std::vector<std::string> problems;
+  std::vector<DeviceInfo> unusable;  ///< Those that could at least be described.
   bool has_driver = true;
 };
 

@@ -50,13 +50,14 @@ std::optional<std::string> CacheEntry::load() const {
   return binary.str();
 }
 
-void CacheEntry::store(std::string_view binary) const {
+bool CacheEntry::store(std::string_view binary) const {
   try {
     std::filesystem::create_directories(folder_);
     system::replace_file(folder_ / name_,
                          fmt::format("{}\n{}", fingerprint({name_, binary}), binary));
+    return true;
   } catch (const std::system_error&) {
-    return;
+    return false;
   }
 }
 

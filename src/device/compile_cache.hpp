@@ -20,8 +20,8 @@ class CacheEntry {
   CacheEntry(const std::filesystem::path& folder, std::initializer_list<std::string_view> identity);
 
   [[nodiscard]] std::optional<std::string> load() const;
-  /// Does nothing if the folder cannot be written: that costs only time.
-  void store(std::string_view binary) const;
+  /// False if the folder cannot be written, which costs a run only time.
+  bool store(std::string_view binary) const;
 
  private:
   std::filesystem::path folder_;

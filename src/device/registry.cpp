@@ -18,11 +18,13 @@ namespace {
 Survey completed_from_cuda(Survey opencl) {
   for (DeviceInfo& view : opencl.devices) {
     if (view.compute_capability == 0 || view.uuid.empty()) continue;
-    const auto& twins = survey(Api::cuda).devices;
-    const auto twin = std::ranges::find(twins, view.uuid, &DeviceInfo::uuid);
-    if (twin == twins.end()) continue;
-    view.cache_bytes = twin->cache_bytes;
-    view.memory_bytes_per_s = twin->memory_bytes_per_s;
+    const Survey& cuda = survey(Api::cuda);
+    for (const auto* twins : {&cuda.devices, &cuda.unusable}) {
+      const auto twin = std::ranges::find(*twins, view.uuid, &DeviceInfo::uuid);
+      if (twin == twins->end()) continue;
+      view.cache_bytes = twin->cache_bytes;
+      view.memory_bytes_per_s = twin->memory_bytes_per_s;
+    }
   }
   return opencl;
 }

@@ -5,6 +5,7 @@
 
 #include "measure/baseline.hpp"
 #include "measure/random_data.hpp"
+#include "system/memory.hpp"
 #include "system/text.hpp"
 #include "system/threads.hpp"
 
@@ -17,9 +18,12 @@ constexpr std::uint64_t piece_bytes = 64 * KiB;
 /// Some devices grant memory that they do not have, and fail only when it is touched.
 Reference fitting(const DeviceInfo& device, Reference reference) {
   const std::uint64_t needed = reference.input.total_bytes + reference.output.total_bytes;
-  if (needed > device.memory_bytes) {
-    throw OutOfMemory(fmt::format("input and output take {} bytes, and {} has {}", needed,
-                                  device.id, device.memory_bytes));
+  const std::uint64_t room = device.is_gpu
+                                 ? device.memory_bytes
+                                 : std::min(device.memory_bytes, system::available_memory());
+  if (needed > room) {
+    throw OutOfMemory(fmt::format("input and output take {} bytes, and {} has room for {}", needed,
+                                  device.id, room));
   }
   return reference;
 }
@@ -86,7 +90,7 @@ BatchWorkload::BatchWorkload(const Device& device, std::uint64_t seed, Reference
     });
     const Stopwatch watch;
     in_.slice(offset, chunk.size()).upload(chunk);
-    transfers_.upload += watch.elapsed().count();
+    transfers_.upload_time += watch.elapsed().count();
   });
 }
 
@@ -102,7 +106,7 @@ results::Check BatchWorkload::check(const Stream& stream) {
     const ByteSpan chunk = staging_.bytes().first(output.bytes(origin, count));
     const Stopwatch watch;
     out_.data().slice(origin * output.item_bytes, chunk.size()).download(chunk);
-    transfers_.download += watch.elapsed().count();
+    transfers_.download_time += watch.elapsed().count();
     system::in_parallel(count, reference_.items_in(piece_bytes), [&](auto at, auto n) {
       const auto got = output.in(chunk, origin, origin + at, n);
       const results::Check part = compare(reference_, seed_, origin + at, n, got);

@@ -25,22 +25,23 @@ std::optional<Bound> least_time(const DeviceInfo& device, const device::Cost& co
            device.compute_capability <= a.last_capability;
   });
   const double unit_clocks_per_s = device.compute_units * device.clock_hz;
-  if (known == architectures.end() || unit_clocks_per_s <= 0) return std::nullopt;
+  if (known == architectures.end() || unit_clocks_per_s <= 0 || device.memory_bytes_per_s <= 0) {
+    return std::nullopt;
+  }
 
   const auto on_units = [&](const char* what, double count, double per_clock) {
     return Bound{Seconds(count / per_clock / unit_clocks_per_s),
                  fmt::format("{}: {} a clock on {} SMs at {:.0f} MHz", what, per_clock,
                              device.compute_units, device.clock_hz / 1e6)};
   };
-  std::vector bounds{on_units("shared-memory look-ups", cost.look_ups, known->look_ups),
-                     on_units("logic operations", cost.logic_ops, known->logic_ops)};
   const double from_memory =
       cost.memory_bytes - (hot_cache ? static_cast<double>(device.cache_bytes) : 0);
-  if (device.memory_bytes_per_s > 0) {
-    bounds.push_back({Seconds(from_memory / device.memory_bytes_per_s),
-                      fmt::format("device memory: {:.0f} GB/s", device.memory_bytes_per_s / 1e9)});
-  }
-  Bound slowest = std::ranges::max(bounds, {}, &Bound::time);
+  Bound slowest = std::ranges::max(
+      {on_units("shared-memory look-ups", cost.look_ups, known->look_ups),
+       on_units("logic operations", cost.logic_ops, known->logic_ops),
+       Bound{Seconds(from_memory / device.memory_bytes_per_s),
+             fmt::format("device memory: {:.0f} GB/s", device.memory_bytes_per_s / 1e9)}},
+      {}, &Bound::time);
   if (slowest.time.count() <= 0) return std::nullopt;
   return slowest;
 }

@@ -14,7 +14,7 @@ struct Bound {
   std::string basis;
 };
 
-/// The slowest of the units that the cost names. Nothing if the architecture or clock is unknown.
+/// The slowest of the units that the cost names. Nothing if the architecture or a speed is unknown.
 /// With a hot cache, data that fits in it owes nothing to memory.
 std::optional<Bound> least_time(const DeviceInfo& device, const device::Cost& cost, bool hot_cache);
 

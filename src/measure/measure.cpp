@@ -61,12 +61,14 @@ std::uint64_t flush_bytes(const DeviceInfo& device) {
 Samples sample_until_certain(const Job& job, Workload& workload, const Stream& stream,
                              const Options& options) {
   const Buffer flush(job.device, job.hot_cache ? 0 : flush_bytes(job.device.info()));
-  // This also loads all that the launch needs, which a shut gate could block.
-  for (const Stopwatch warming; warming.elapsed() < warm_up_time;) {
-    stream.fill(flush, 0);
-    workload.launch(stream);
-    stream.finish();
-  }
+  const auto run_until = [&](const Stopwatch& watch, Seconds time) {
+    while (watch.elapsed() < time) {
+      stream.fill(flush, 0);
+      workload.launch(stream);
+      stream.finish();
+    }
+  };
+  run_until(Stopwatch(), warm_up_time);  // It also loads code, which a shut gate could block.
 
   Timer timer(stream, method_for(job, options), gate_timeout(options));
   std::set<std::string> throttles;
@@ -74,6 +76,9 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
   Seconds next_reading{0};
   // Each time that there seem to be enough, one more is taken on spoilt outputs, to be checked.
   for (std::size_t count = 0, checkable = 0;; ++count) {
+    // Launches too short to keep a sample of each go untimed in between.
+    if (count < most_samples && checkable < count)
+      run_until(sampling, options.min_time * static_cast<double>(count + 1) / most_samples);
     if (enough(timer, count, sampling.elapsed(), options)) {
       if (checkable == count) break;
       workload.spoil_outputs(stream);

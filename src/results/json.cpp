@@ -35,7 +35,7 @@ void fields(Is<Kernel> auto& record, auto visit) {
   FIELD(name), FIELD(block), FIELD(grid), FIELD(compile_time), FIELD(cached), FIELD(registers);
   FIELD(shared_bytes), FIELD(private_bytes), FIELD(occupancy);
 }
-void fields(Is<Transfers> auto& record, auto visit) { FIELD(upload), FIELD(download); }
+void fields(Is<Transfers> auto& record, auto visit) { FIELD(upload_time), FIELD(download_time); }
 void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
@@ -43,7 +43,7 @@ void fields(Is<Row> auto& record, auto visit) {
 }
 void fields(Is<Device> auto& record, auto visit) {
   FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);
-  FIELD(compute_units), FIELD(clock), FIELD(memory_bytes);
+  FIELD(compute_units), FIELD(clock_hz), FIELD(memory_bytes);
 }
 void fields(Is<Document> auto& record, auto visit) {
   FIELD(schema), FIELD(version), FIELD(command), FIELD(seed), FIELD(started), FIELD(complete);

@@ -70,8 +70,8 @@ struct Kernel {
 };
 
 struct Transfers {
-  double upload = 0;
-  double download = 0;
+  double upload_time = 0;
+  double download_time = 0;
 };
 
 struct Row {
@@ -99,7 +99,7 @@ struct Device {
   std::optional<std::string> compiler;
   std::optional<std::string> uuid;
   std::optional<unsigned> compute_units;
-  std::optional<double> clock;
+  std::optional<double> clock_hz;
   std::optional<std::uint64_t> memory_bytes;
 };
 

@@ -25,8 +25,9 @@ Settings parse_settings(const std::vector<std::string>& texts) {
   Settings settings;
   for (const std::string& text : texts) {
     const auto equals = text.find('=');
-    if (equals == std::string::npos) {
-      throw InvalidArgument(fmt::format("--set takes AXIS=VALUE or AXIS=V1,V2, not '{}'", text));
+    if (std::ranges::count(text, '=') != 1) {
+      throw InvalidArgument(
+          fmt::format("each --set takes one AXIS=VALUE or AXIS=V1,V2, not '{}'", text));
     }
     std::vector<std::string> values;
     boost::split(values, text.substr(equals + 1), [](char c) { return c == ','; });
@@ -114,13 +115,14 @@ results::Row make_row(const Benchmark& benchmark, const DeviceInfo& device, cons
 
 std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& device,
                                   const Settings& settings, bool full) {
-  std::vector<Params> variations(1);
-  if (full && benchmark.sweep) {
-    std::ranges::move(benchmark.sweep(device), std::back_inserter(variations));
-  }
   std::vector<results::Row> rows;
   std::set<Params> seen;
   for (const Params& set : combinations(benchmark, device, settings)) {
+    std::vector<Params> variations(1);
+    if (full && benchmark.sweep) {
+      const Params quick = make_row(benchmark, device, set, {}).params;
+      std::ranges::move(benchmark.sweep(device, quick), std::back_inserter(variations));
+    }
     for (const Params& varied : variations) {
       results::Row row = make_row(benchmark, device, set, varied);
       if (seen.insert(row.params).second) rows.push_back(std::move(row));

@@ -20,8 +20,20 @@ results::Device record_of(const DeviceInfo& info) {
           .compiler = if_told(info.compiler),
           .uuid = if_told(info.uuid),
           .compute_units = if_told(info.compute_units),
-          .clock = if_told(info.clock_hz),
+          .clock_hz = if_told(info.clock_hz),
           .memory_bytes = if_told(info.memory_bytes)};
+}
+
+std::optional<results::Row> attempt(std::optional<WorkerProcess>& worker, results::Row row,
+                                    const measure::Options& options, const Observer& observer) {
+  try {
+    if (!worker) worker.emplace(options);
+    return worker->measure(row, observer.wants_stop);
+  } catch (const std::exception& error) {
+    row.status = results::Status::error;
+    row.message = error.what();
+    return row;
+  }
 }
 
 }  // namespace
@@ -33,12 +45,12 @@ results::Document carry_out(const Plan& plan, const measure::Options& options,
                              .seed = options.seed,
                              .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))};
   for (const DevicePlan& part : plan) document.devices.push_back(record_of(part.device));
+  observer.begun(document);
   for (const DevicePlan& part : plan) {
     std::optional<WorkerProcess> worker;
     for (const results::Row& planned : part.rows) {
       observer.starting(planned);
-      if (!worker) worker.emplace(options);
-      auto row = worker->measure(planned, observer.wants_stop);
+      auto row = attempt(worker, planned, options, observer);
       if (!row) return document;
       document.results.push_back(std::move(*row));
       observer.finished(document);

@@ -39,6 +39,7 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
 }
 
 void serve(const suites::Catalog& catalog, const measure::Options& options, int parent) {
+  prctl(PR_SET_NAME, "kerngauge");
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) return;  // It died before the line above.
   // A driver's own children must not keep the channel open after a crash.

@@ -9,7 +9,6 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
 #include <system_error>
 #include <thread>
 
@@ -44,7 +43,9 @@ pid_t spawn(std::vector<std::string> arguments, int channel) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
   pid_t id = 0;
-  const int error = posix_spawn(&id, pointers[0], &actions, &attributes, pointers.data(), environ);
+  // By this name it is found even after a rebuild has replaced its file.
+  const int error =
+      posix_spawn(&id, "/proc/self/exe", &actions, &attributes, pointers.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
@@ -68,7 +69,7 @@ WorkerProcess::WorkerProcess(const measure::Options& options) : timeout_(options
   }
   channel_.emplace(ends[0]);
   const Channel theirs(ends[1]);
-  std::vector<std::string> arguments{std::filesystem::read_symlink("/proc/self/exe"),
+  std::vector<std::string> arguments{"kerngauge",
                                      "worker",
                                      fmt::format("--parent={}", getpid()),
                                      fmt::format("--min-time={:f}s", options.min_time.count()),
@@ -103,9 +104,10 @@ std::optional<results::Row> WorkerProcess::measure(results::Row row,
                                                    const std::function<bool()>& stop) {
   Channel& channel = channel_.value();
   channel.send(to_json(row));
-  const Stopwatch watch;
-  while (!stop() && !channel.closed() && watch.elapsed() < timeout_) {
+  for (Seconds waited{0}; !stop() && !channel.closed() && waited < timeout_;) {
+    const Stopwatch watch;
     if (const auto line = channel.receive(50ms)) return results::row_from_json(*line);
+    waited += std::min<Seconds>(watch.elapsed(), 200ms);  // Time under Ctrl-Z does not count.
   }
   const bool died = channel.closed();
   const int status = end(died ? time_to_leave : 0s);

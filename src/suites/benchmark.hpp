@@ -35,8 +35,8 @@ struct Benchmark {
   std::string name;  ///< "suite/name"
   std::string summary;
   std::vector<Axis> axes;
-  /// The rows that --full adds, each as the params that differ from the defaults.
-  std::function<std::vector<Params>(const DeviceInfo&)> sweep;
+  /// The rows that --full adds to a quick one, each as the params that differ.
+  std::function<std::vector<Params>(const DeviceInfo&, const Params& quick)> sweep;
   std::function<measure::Work(const DeviceInfo&, const Params&)> work;
   std::function<std::unique_ptr<measure::Workload>(const Device&, const Params&,
                                                    std::uint64_t seed)>

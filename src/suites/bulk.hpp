@@ -6,7 +6,6 @@
 #include <kerngauge/device.hpp>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "system/sizes.hpp"
 
@@ -17,13 +16,6 @@ namespace kerngauge::suites {
 inline std::uint64_t default_bytes(const DeviceInfo& device, std::uint64_t per_unit) {
   return std::bit_floor(std::min({std::bit_ceil(device.compute_units * per_unit), GiB,
                                   device.max_buffer_bytes / 2, device.memory_bytes / 8}));
-}
-
-/// The sizes under the default that --full adds.
-inline std::vector<std::uint64_t> smaller_sizes(std::uint64_t default_size) {
-  std::vector<std::uint64_t> sizes;
-  for (std::uint64_t size = 4 * KiB; size < default_size; size *= 4) sizes.push_back(size);
-  return sizes;
 }
 
 /// The classic self-test takes 2^22 blocks of 16 bytes.

@@ -69,13 +69,14 @@ TEST(Run, AWrongCallGetsOneLineAndStatusTwo) {
                                          {"run -d cpu --set block=64", "axis 'block'"},
                                          {"run --set bytes=0", "at least"},
                                          {"run --min-time 5", "not a time"},
-                                         {"run --timeout 100ms", "longer than --min-time"},
+                                         {"run --timeout 100ms", "twice --min-time"},
                                          {"run --seed -1", "whole number"},
                                          {"run --fast", "--fast"},
                                          {"rnu", "rnu"},
                                          {"run --json missing/r.json", "No such file"},
                                          {"run --csv .", "Is a directory"},
-                                         {"run --json --full", "name of a file"},
+                                         {"run --json --csv r.csv", "name of a file"},
+                                         {"run --set count=4,length=8", "each --set takes one"},
                                          {"run --json r --csv ./r", "two outputs"},
                                          {"run --json - --md -", "two outputs"},
                                          {"compile", "--arch"}}) {
@@ -96,18 +97,24 @@ TEST(Run, AWrongCallLeavesAnOldFileAlone) {
 
 TEST(Run, LinksAndPipesAreWrittenThroughAndNotReplaced) {
   const Sandbox box;
-  const Outcome outcome =
-      box.run("touch real; ln -s real link; mkfifo pipe; cat pipe > seen & " + small_run +
-              " --json link --csv pipe && wait && test -L link -a -p pipe");
+  const Outcome outcome = box.run("ln -s real link; mkfifo pipe; cat pipe > seen & " + small_run +
+                                  " --json link --csv pipe && wait && test -L link -a -p pipe");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(json::accept(read_file(box / "real")));
   EXPECT_THAT(read_file(box / "seen"), HasSubstr("hash/md5"));
+}
+
+TEST(Run, ALogBehindADescriptorIsAddedTo) {
+  const Sandbox box;
+  EXPECT_EQ(box.run("echo old > log; " + small_run + " --csv /dev/stderr 2>> log").status, 0);
+  EXPECT_THAT(read_file(box / "log"), testing::StartsWith("old\nbenchmark,"));
 }
 
 TEST(Run, AnOutputThatFailsLateFailsTheRun) {
   const Outcome outcome = Sandbox().run(small_run + " --json /dev/full");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("No space left"));
+  EXPECT_EQ(Sandbox().run(small_run + " > /dev/full").status, 1);
 }
 
 TEST(Run, ProgressAndColourAreForTerminalsOnly) {
@@ -173,6 +180,12 @@ TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
       EXPECT_THAT(outcome.out, testing::ContainsRegex(fmt::format("{} +{}", architecture, kernel)));
     }
   }
+}
+
+TEST_F(WithNvrtc, CompilingIntoNoCacheFails) {
+  const Outcome outcome = box.run("KERNGAUGE_CACHE=.out/cache kerngauge compile --arch sm_90 md5");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write to the cache"));
 }
 
 TEST_F(WithNvrtc, AWrongLibraryIsNamed) {

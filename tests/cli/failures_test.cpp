@@ -97,6 +97,15 @@ TEST_F(Failures, WhatAKernelPrintsStaysOutOfTheResults) {
   EXPECT_THAT(outcome.err, HasSubstr("noise"));
 }
 
+TEST_F(Failures, AnOldFileIsNotLeftToPassForAKilledRunsResults) {
+  EXPECT_EQ(box.run(command("-d cpu first")).status, 0);
+  const pid_t program = box.start(command("-d cpu waits"));
+  EXPECT_TRUE(eventually([&] { return !read_file(box / "worker").empty(); }));
+  kill(program, SIGKILL);
+  EXPECT_EQ(box.wait(program).status, 128 + SIGKILL);
+  EXPECT_FALSE(saved().complete);
+}
+
 TEST_F(Failures, CtrlCKeepsTheFinishedRows) { EXPECT_EQ(signalled(SIGINT, true), 128 + SIGINT); }
 
 TEST_F(Failures, ATimeLimitFromOutsideKeepsTheFinishedRows) {

@@ -171,10 +171,19 @@ TEST_P(MeasuringKernels, ALimitNeedsAClockAndARateAboveItIsAWarning) {
     return measured_aes(fake_device(device(), {.properties = [=](DeviceInfo& info) {
                                       info.compute_capability = 90;
                                       info.clock_hz = hz;
+                                      info.memory_bytes_per_s = 1e12;
                                     }}));
   };
   EXPECT_FALSE(at_clock(0).rate.value().limit);
   EXPECT_THAT(at_clock(1).warnings, Contains(HasSubstr("above its limit")));
+}
+
+TEST(Sampling, LastsTheLeastTimeHoweverShortALaunchIs) {
+  const Stopwatch watch;
+  const Row row = measured(Device("cpu"), suites::catalog().front(), {"bytes=16", "cache=hot"},
+                           {.min_time = 500ms});
+  EXPECT_GE(watch.elapsed(), 500ms);
+  EXPECT_LE(row.time.value().samples.size(), 10'001);
 }
 
 TEST(Sampling, ThrottledAndNoisySamplesAreKeptAndLabelled) {

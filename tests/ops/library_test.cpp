@@ -38,7 +38,7 @@ TEST_P(Library, ALargeBatchIsRightAlignedOrNot) {
   const Hasher hasher(HashAlgorithm::md5, device());
   for (const Placement& where : {Placement{.in_offset = 16}, {.in_offset = 4}, {.out_offset = 1}}) {
     EXPECT_EQ(placed(device(), where, messages, expected.size(),
-                     [&](auto in, auto out) { hasher.hash(in, 16, out); }),
+                     [&](const auto& in, const auto& out) { hasher.hash(in, 16, out); }),
               expected);
   }
 }

@@ -28,9 +28,10 @@ HashAlgorithm any_algorithm() { return static_cast<HashAlgorithm>(any_below(3));
 
 void check_ecb(const EcbCipher& cipher, const Bytes& plain, const Bytes& secret) {
   RC_ASSERT(placed(cipher.device(), any_placement(), plain, plain.size(),
-                   [&](auto in, auto out) { cipher.encrypt_ecb(in, out); }) == secret);
+                   [&](const auto& in, const auto& out) { cipher.encrypt_ecb(in, out); }) ==
+            secret);
   RC_ASSERT(placed(cipher.device(), any_placement(), secret, plain.size(),
-                   [&](auto in, auto out) { cipher.decrypt_ecb(in, out); }) == plain);
+                   [&](const auto& in, const auto& out) { cipher.decrypt_ecb(in, out); }) == plain);
 }
 
 void check(void (*property)(const Device&), const Device& device) {
@@ -57,9 +58,9 @@ void aes_ctr(const Device& device) {
   const std::size_t ones = any_below(16);
   std::fill_n(&iv[15 - ones], ones, 0xff);
   const AES aes(key, device);
-  RC_ASSERT(placed(device, any_placement(), plain, plain.size(), [&](auto in, auto out) {
-              aes.ctr(in, iv, out);
-            }) == oracle::aes_ctr(key, iv, plain));
+  RC_ASSERT(placed(device, any_placement(), plain, plain.size(),
+                   [&](const auto& in, const auto& out) { aes.ctr(in, iv, out); }) ==
+            oracle::aes_ctr(key, iv, plain));
 }
 
 void hash_uniform(const Device& device) {
@@ -70,9 +71,9 @@ void hash_uniform(const Device& device) {
   const std::size_t count = awkward(64, 5);
   const Bytes messages = any_bytes(length * count);
   const Hasher hasher(algorithm, device, keep);
-  RC_ASSERT(placed(device, any_placement(), messages, keep * count, [&](auto in, auto out) {
-              hasher.hash(in, length, out);
-            }) == oracle::digests(algorithm, keep, messages, length, count));
+  RC_ASSERT(placed(device, any_placement(), messages, keep * count,
+                   [&](const auto& in, const auto& out) { hasher.hash(in, length, out); }) ==
+            oracle::digests(algorithm, keep, messages, length, count));
 }
 
 void hash_mixed(const Device& device) {
@@ -83,9 +84,9 @@ void hash_mixed(const Device& device) {
   while (bounds.size() <= count) bounds.push_back(bounds.back() + awkward(8, 30));
   const Bytes messages = any_bytes(bounds.back() + any_below(3));
   const Hasher hasher(algorithm, device, keep);
-  RC_ASSERT(placed(device, any_placement(), messages, keep * count, [&](auto in, auto out) {
-              hasher.hash_mixed(in, bounds, out);
-            }) == oracle::digests(algorithm, keep, messages, bounds));
+  RC_ASSERT(placed(device, any_placement(), messages, keep * count,
+                   [&](const auto& in, const auto& out) { hasher.hash_mixed(in, bounds, out); }) ==
+            oracle::digests(algorithm, keep, messages, bounds));
 }
 
 TEST_ON(all_devices(), AgreesWithOpenssl);

@@ -76,6 +76,12 @@ TEST(Plans, FullHasTheClassicSelfTest) {
   EXPECT_EQ(rows_for({"cipher"}, {"bytes=4096"}, true).size(), 13) << "--set replaces the sweep";
 }
 
+TEST(Plans, ASweepOfLongMessagesStaysWithinTheDefaultSize) {
+  const auto rows = rows_for({"sha1"}, {"length=4096"}, true);
+  EXPECT_GT(rows.size(), 2);
+  for (const Row& row : rows) EXPECT_LE(number(row.params, "count"), GiB / 4096);
+}
+
 TEST(Plans, BadSettingsAreNamed) {
   for (const auto& [setting, words] : {std::pair{"size=1", "the axes are block, bytes,"},
                                        {"bytes", "AXIS=VALUE"},

@@ -16,7 +16,7 @@ template <class Value, auto Release>
 struct Owned : Resource {
   explicit Owned(const Context& owner) : context(owner) {}
   ~Owned() override {
-    if (value != Value{}) context.attempt(Release, value);
+    if (value != Value{}) context.release(Release, value);
   }
 
   Context context;
@@ -28,7 +28,7 @@ struct CudaMemory final : Memory {
     context.call(&Driver::cuMemAlloc_v2, &address.value, size);
   }
   // cuda.h says only that cuMemFree may wait for queued work.
-  ~CudaMemory() override { address.context.attempt(&Driver::cuCtxSynchronize); }
+  ~CudaMemory() override { address.context.release(&Driver::cuCtxSynchronize); }
 
   Owned<Address, &Driver::cuMemFree_v2> address;
 };
@@ -157,7 +157,11 @@ class CudaBackend final : public Backend {
 
   std::shared_ptr<Memory> allocate(std::size_t size) override {
     try {
-      return std::make_shared<CudaMemory>(context_, size);
+      auto memory = std::make_shared<CudaMemory>(context_, size);
+      // Kernels read the padding and ignore it, but compute-sanitizer wants it written first.
+      padding_queue_.fill({memory.get(), size - memory_alignment, memory_alignment}, 0);
+      padding_queue_.finish();
+      return memory;
     } catch (const OutOfMemory&) {
       throw OutOfMemory(fmt::format("{} has no room for {} more bytes", info().id, size));
     }
@@ -212,6 +216,7 @@ class CudaBackend final : public Backend {
 
   int device_;
   Context context_;
+  CudaQueue padding_queue_{*this, context_};
 };
 
 }  // namespace

@@ -44,6 +44,16 @@ class Context {
 
   /// For destructors, which can do nothing about a failure.
   template <class Function>
+  void release(Function Driver::* function, auto... arguments) const noexcept {
+    try {
+      attempt(function, arguments...);
+    } catch (const Error&) {
+      return;
+    }
+  }
+
+ private:
+  template <class Function>
   int attempt(Function Driver::* function, auto... arguments) const {
     if (const int status = driver().cuCtxPushCurrent_v2(handle_); status != 0) return status;
     const int status = (driver().*function)(arguments...);
@@ -52,7 +62,6 @@ class Context {
     return status;
   }
 
- private:
   Handle handle_ = nullptr;
 };
 

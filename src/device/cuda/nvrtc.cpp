@@ -97,9 +97,9 @@ Binary Nvrtc::compile(const std::string& source, unsigned compute_capability) co
   const bool native = nearest == wanted;
   const auto option = fmt::format("--gpu-architecture={}_{}", native ? "sm" : "compute", nearest);
   const CacheEntry entry(cache_folder(), {source, option, build_});
-  if (auto image = entry.load()) return {std::move(*image), true};
+  if (auto image = entry.load()) return {std::move(*image), true, true};
   Binary binary{run(source, option, native)};
-  entry.store(binary.image);
+  binary.stored = entry.store(binary.image);
   return binary;
 }
 

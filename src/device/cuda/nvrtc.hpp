@@ -11,7 +11,8 @@ namespace kerngauge::device::cuda {
 
 struct Binary {
   std::string image;
-  bool cached = false;
+  bool cached = false;  ///< It came from the cache.
+  bool stored = false;  ///< It is in the cache now.
 };
 
 class Nvrtc {

@@ -43,7 +43,7 @@ DeviceInfo describe(int ordinal, int driver_version) {
   info.max_buffer_bytes = memory_bytes;
   info.cache_bytes = get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
   info.local_bytes = get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-  info.compiler = Nvrtc::choose(info.compute_capability, driver_version).name();
+
   return info;
 }
 
@@ -70,9 +70,13 @@ Survey survey() {
   call(&Driver::cuDeviceGetCount, &count);
   Survey found;
   for (int ordinal = 0; ordinal < count; ++ordinal) {
+    DeviceInfo info;
     try {
-      found.devices.push_back(describe(ordinal, version));
+      info = describe(ordinal, version);
+      info.compiler = Nvrtc::choose(info.compute_capability, version).name();
+      found.devices.push_back(info);
     } catch (const Error& error) {
+      found.unusable.push_back(info);
       found.problems.push_back(fmt::format("cuda:{}: {}", ordinal, error.what()));
     }
   }

@@ -45,9 +45,12 @@ std::uint64_t big_endian(ConstByteSpan bytes) {
                          [](std::uint64_t sum, std::uint8_t byte) { return sum << 8 | byte; });
 }
 
-Buffer table_on(const Device& device, bool decrypt) {
-  const auto table = aes::first_table(decrypt);
-  return {device, {reinterpret_cast<const std::uint8_t*>(table.data()), sizeof table}};
+device::Memory* table_on(const Device& device, bool decrypt) {
+  static const std::array tables{aes::first_table(false), aes::first_table(true)};
+  const auto& table = tables[decrypt ? 1 : 0];
+  return &device.backend().table(
+      decrypt ? "aes inverse" : "aes",
+      {reinterpret_cast<const std::uint8_t*>(table.data()), sizeof table});
 }
 
 class AesKernel final : public KernelCipher {
@@ -56,25 +59,24 @@ class AesKernel final : public KernelCipher {
       : KernelCipher(device, Family::aes),
         key_bytes_(key.size()),
         shape_(shape),
-        tables_{table_on(device, false), table_on(device, true)},
+
         keys_{aes::schedule(key, false), aes::schedule(key, true)} {}
 
  private:
   void enqueue(Mode mode, const Counter& counter, device::Region in, device::Region out,
                device::Queue& queue) const override {
     using device::by_value;
-    const std::size_t direction = mode == Mode::decrypt ? 1 : 0;
+    const bool decrypt = mode == Mode::decrypt;
     const Launch launch = aes_launch(device().info(), key_bytes_, mode, in.size, shape_);
     queue.launch(device().backend().kernel(launch.program), launch.grid,
                  {in.memory, by_value(in.offset / 16), out.memory, by_value(out.offset / 16),
                   by_value(in.size), by_value(big_endian(std::span(counter).first(8))),
-                  by_value(big_endian(std::span(counter).last(8))),
-                  tables_[direction].region().memory, by_value(keys_[direction])});
+                  by_value(big_endian(std::span(counter).last(8))), table_on(device(), decrypt),
+                  by_value(keys_[decrypt ? 1 : 0])});
   }
 
   std::size_t key_bytes_;
   Shape shape_;
-  std::array<Buffer, 2> tables_;
   std::array<aes::Keys, 2> keys_;
 };
 

@@ -79,10 +79,11 @@ Benchmark declare(const Cipher& cipher, Mode mode, const char* suffix, const cha
                                      .fallback = [=](const DeviceInfo& device,
                                                      const Params&) { return size(device); }}}),
           .sweep =
-              [=](const DeviceInfo& device) {
+              [=](const DeviceInfo& device, const Params& /*quick*/) {
                 std::vector<Params> rows;
-                for (const auto bytes : smaller_sizes(size(device)))
+                for (std::uint64_t bytes = 4 * KiB; bytes < size(device); bytes *= 4) {
                   rows.push_back({{"bytes", bytes}});
+                }
                 if (cipher.family == Family::aes)
                   rows.push_back({{"bytes", 16 * self_test_blocks}});
                 return rows;

@@ -27,17 +27,18 @@ std::uint64_t default_count(const DeviceInfo& device, std::uint64_t length) {
   return std::bit_floor(divide_up(bytes, std::max(length, default_length)));
 }
 
-std::vector<Params> sweep(HashAlgorithm algorithm, const DeviceInfo& device) {
+std::vector<Params> sweep(HashAlgorithm algorithm, const DeviceInfo& device, const Params& quick) {
+  const std::uint64_t quick_length = results::number(quick, "length");
   std::vector<Params> rows;
   // 55 bytes is the most that one block holds.
   for (const std::uint64_t length : {8, 32, 55, 64, 256, 1024, 4096}) {
     rows.push_back({{"length", length}});
   }
-  for (const auto bytes : smaller_sizes(default_length * default_count(device, default_length))) {
-    rows.push_back({{"count", bytes / default_length}});
+  for (std::uint64_t count = 256; count < default_count(device, quick_length); count *= 4) {
+    rows.push_back({{"count", count}});
   }
   rows.push_back({{"keep", std::uint64_t{8}}});
-  if (algorithm == HashAlgorithm::sha1) {
+  if (algorithm == HashAlgorithm::sha1 && quick_length == 16) {
     rows.push_back({{"count", self_test_blocks}, {"keep", std::uint64_t{16}}});
   }
   return rows;

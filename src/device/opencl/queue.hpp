@@ -1,0 +1,22 @@
+// An OpenCL command queue, and the objects that its commands take.
+#pragma once
+
+#include "device/backend.hpp"
+#include "device/opencl/bindings.hpp"
+
+namespace kerngauge::device::opencl {
+
+struct ClMemory final : Memory {
+  cl::Buffer buffer;
+};
+
+struct ClKernel final : Kernel {
+  cl::Kernel kernel;
+  std::size_t block = 0;
+  std::mutex mutex;  ///< A kernel's arguments are state that all threads share.
+};
+
+std::shared_ptr<Queue> make_queue(Backend& backend, const cl::Context& context,
+                                  const cl::Device& device);
+
+}  // namespace kerngauge::device::opencl
