@@ -58,9 +58,7 @@ std::string rate_text(double value, const std::string& unit) {
   return fmt::format("{:.{}f} {}{}", value, decimals, prefixes[prefix], unit);
 }
 
-Cells column_titles() {
-  return {"benchmark", "params", "rate", "95%", "of limit", "vs CPU", "check"};
-}
+Cells column_titles() { return {"benchmark", "params", "rate", "95%", "limit", "vs CPU", "check"}; }
 
 Cells cells_of(const results::Row& row) {
   Cells cells{.benchmark = row.benchmark, .params = params_text(row), .check = name_of(row.status)};

@@ -11,7 +11,7 @@ namespace kerngauge::report {
 namespace {
 
 constexpr std::size_t name_width = 26;
-constexpr std::size_t params_width = 28;
+constexpr std::size_t params_width = 30;
 constexpr std::size_t letters = 26;
 
 /// `check` comes painted, which is why it is last and not padded.
@@ -21,7 +21,7 @@ std::string line_of(const Cells& cells, const std::string& check) {
   std::string before;
   if (head.size() > head_width) before = wrapped("", std::exchange(head, {}));
   if (cells.rate.empty()) return fmt::format("{}{:{}}  {}\n", before, head, head_width, check);
-  return fmt::format("{}{:{}} {:>13} {:>6} {:>8} {:>6} {}\n", before, head, head_width, cells.rate,
+  return fmt::format("{}{:{}} {:>13} {:>6} {:>7} {:>6} {}\n", before, head, head_width, cells.rate,
                      cells.interval, cells.share_of_limit, cells.speed_up, check);
 }
 
@@ -64,7 +64,7 @@ std::string Table::marks_for(const results::Row& row) {
     if (index == notes_.size()) notes_.push_back(note);
     marks += index < letters ? static_cast<char>('a' + index) : '*';
   }
-  return marks;
+  return marks.substr(0, 3);  // No more fit; the notes themselves are all printed.
 }
 
 std::string Table::add_last_row(const results::Document& document) {

@@ -52,7 +52,7 @@ TEST(Table, FitsInAHundredColumns) {
   document.devices[0].name = std::string(150, 'n');
   results::Row& row = document.results[0];
   row.params.assign(12, {"length", std::uint64_t{123456789}});
-  row.warnings = {std::string(90, 'w') + " " + std::string(90, 'w'), "two", "three"};
+  row.warnings = {std::string(90, 'w') + " " + std::string(90, 'w'), "two", "three", "four"};
   row.message = std::string(300, 'm');
   std::istringstream lines(table_of(document));
   for (std::string line; std::getline(lines, line);) {

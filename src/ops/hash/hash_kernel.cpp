@@ -73,10 +73,9 @@ Launch hash_kernel_launch(const DeviceInfo& device, const HashKind& kind, const 
   // Several short messages a thread spread the cost of starting it, if that leaves no unit idle.
   // MD5 waits for memory, which serves it best when the blocks in flight lie close together.
   const std::uint64_t blocks = divide_up(layout.count, program.block);
-  const std::uint64_t most = kind.algorithm == HashAlgorithm::md5 ? 4 : 32;
-  const auto each =
-      std::clamp<std::uint64_t>(blocks / 64 / device.compute_units, 1, specialised ? most : 1);
-  const unsigned grid = grid_blocks(device, shape, divide_up(blocks, each), 4096);
+  const std::uint64_t each = !specialised ? 1 : kind.algorithm == HashAlgorithm::md5 ? 4 : 32;
+  const std::uint64_t plenty = std::min<std::uint64_t>(blocks, 64ULL * device.compute_units);
+  const unsigned grid = grid_blocks(device, shape, std::max(divide_up(blocks, each), plenty), 4096);
   return {std::move(program),
           grid,
           {.logic_ops = count * least_logic_ops(kind, layout.length, specialised),
