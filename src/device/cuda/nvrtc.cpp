@@ -57,7 +57,11 @@ Nvrtc::Nvrtc(const std::string& file) : api_{system::SharedLibrary(file)} {
   api_.nvrtcGetSupportedArchs(architectures_.data());
   Dl_info where{};
   dladdr(api_.library.find("nvrtcVersion"), &where);
-  build_ = fmt::format("{} {}", name(), std::filesystem::file_size(where.dli_fname));
+  const std::filesystem::path path = where.dli_fname;
+  build_ = fmt::format("{} {}", name(), file_size(path));
+  // NVRTC asks the loader for this by name, and NVIDIA's wheels do not say that it lies beside it.
+  const system::SharedLibrary builtins(path.parent_path() /
+                                       fmt::format("libnvrtc-builtins.so.{}.{}", major_, minor_));
 }
 
 std::string Nvrtc::name() const { return fmt::format("NVRTC {}.{}", major_, minor_); }

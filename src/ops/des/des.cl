@@ -48,7 +48,7 @@ KG_FUNCTION void feistel(u32* left, const u32* right, KG_LOCAL const uint4* mask
     const u32 mask = i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
     const int bit = (4 * (i / 6) + i % 6 + 31) % 32;
     // The bits that feed two S-boxes share half of kg_flip's work. Sending the others that way too
-    // would gain nothing: the register file has no more reads to give.
+    // would gain nothing, as register reads are then the bound.
     x[i] = i % 6 < 2 || i % 6 > 3 ? kg_flip(right[bit], mask, one) : right[bit] ^ mask;
   }
   add_substituted(left, x);
