@@ -50,8 +50,8 @@ typedef unsigned long u64;
 #define KG_LARGE_FUNCTION static __attribute__((noinline))
 #endif
 
-// A warp here is any 32 consecutive threads; nothing depends on their running in step. Warps are
-// numbered across blocks first, so that a small job spreads over all compute units.
+// A warp here is any 32 consecutive threads, which need not run in step. Warps are numbered across
+// blocks first, so that a small job spreads over all compute units.
 #define KG_LANE (KG_THREAD % 32)
 #if defined(__CUDACC__)
 // The shuffle tells the compiler that a warp agrees on it, which frees the uniform registers.

@@ -46,8 +46,9 @@ Samples summary_of(const Timer& timer) {
 bool enough(const Timer& timer, std::size_t count, Seconds spent, const Options& options) {
   if (count == 0) return false;
   // A third of the timeout leaves the rest for preparing and checking.
-  if (count >= most_samples || spent >= std::max(options.timeout / 3, options.min_time))
+  if (count >= most_samples || spent >= std::max(options.timeout / 3, options.min_time)) {
     return true;
+  }
   if (count < fewest_samples || spent < options.min_time) return false;
   return spent >= 5 * options.min_time || uncertainty(timer.samples()) <= wanted_uncertainty;
 }
@@ -77,8 +78,9 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
   // Each time that there seem to be enough, one more is taken on spoilt outputs, to be checked.
   for (std::size_t count = 0, checkable = 0;; ++count) {
     // Launches too short to keep a sample of each go untimed in between.
-    if (count < most_samples && checkable < count)
+    if (count < most_samples && checkable < count) {
       run_until(sampling, options.min_time * static_cast<double>(count + 1) / most_samples);
+    }
     if (enough(timer, count, sampling.elapsed(), options)) {
       if (checkable == count) break;
       workload.spoil_outputs(stream);

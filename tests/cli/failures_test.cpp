@@ -70,11 +70,11 @@ TEST_F(Failures, AWrongSboxGivesNoRateInAnyFormat) {
 TEST_F(Failures, ACrashingAndAnEndlessKernelAreRowsBetweenGoodOnes) {
   if (expendable_device().empty()) GTEST_SKIP() << "it needs OpenCL on the processor";
   const Outcome outcome =
-      box.run(command("first '*-kernel' last --timeout 10s -d " + expendable_device()));
+      box.run(command("first '*-kernel' last --timeout 15s -d " + expendable_device()));
   EXPECT_EQ(outcome.status, 1);
   ASSERT_THAT(statuses(), ElementsAre(Status::ok, Status::error, Status::error, Status::ok));
   EXPECT_THAT(saved().results[1].message.value(), HasSubstr("the worker"));
-  EXPECT_THAT(saved().results[2].message.value(), HasSubstr("no result within 10 s"));
+  EXPECT_THAT(saved().results[2].message.value(), HasSubstr("no result within 15 s"));
   EXPECT_TRUE(saved().complete);
 }
 

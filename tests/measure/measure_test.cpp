@@ -151,7 +151,7 @@ TEST_P(MeasuringKernels, OneWrongTableEntryIsCaught) {
 }
 
 TEST_P(MeasuringKernels, ALyingTimerIsCaughtByTheHostsClock) {
-  const std::string size = device().info().is_gpu ? "bytes=256MiB" : "bytes=1MiB";
+  const std::string size = device().info().is_gpu ? "bytes=256MiB" : "bytes=8MiB";
   for (const double scale : {1.0, 0.0, 1 / 40.0, 40.0}) {
     const Row row =
         measured_aes(fake_device(device(), {.timer = [=](double t) { return scale * t; }}), size);
