@@ -31,7 +31,7 @@ std::optional<Launch> hash_launch(const DeviceInfo& device, const HashKind& kind
 
 class Hash {
  public:
-  /// The one place that chooses between kernel and native code.
+  /// Chooses between kernel and native code, as `hash_launch` does.
   static std::shared_ptr<const Hash> make(const Device& device, const HashKind& kind,
                                           const Shape& shape = {});
 
