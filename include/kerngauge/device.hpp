@@ -31,8 +31,9 @@ struct DeviceInfo {
   double memory_bytes_per_s = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
-  std::uint64_t cache_bytes = 0;  ///< L2, over all compute units.
-  std::uint64_t local_bytes = 0;  ///< Shared or local memory that one block may use.
+  std::uint64_t cache_bytes = 0;    ///< L2, over all compute units.
+  std::uint64_t local_bytes = 0;    ///< Shared or local memory that one block may use.
+  bool carryless_multiply = false;  ///< Its kernels can use NVIDIA's instruction `clmad`.
 };
 
 /// Every usable device: CUDA's, then OpenCL's, then `cpu`.

@@ -13,7 +13,7 @@
 #include <string>
 #include <variant>
 
-#include "device/program.hpp"
+#include "device/launch.hpp"
 #include "system/stopwatch.hpp"
 
 namespace kerngauge::device {
@@ -105,6 +105,10 @@ class Backend : public Resource {
   virtual std::shared_ptr<Queue> make_queue() = 0;
   /// Compiles the program or takes it from the cache on disk, and loads it. Use `kernel`.
   virtual std::unique_ptr<Kernel> build(const Program& program) = 0;
+
+  virtual void enqueue(Queue& queue, const Launch& launch, const Arguments& arguments) {
+    queue.launch(kernel(launch.program), launch.grid, arguments);
+  }
 
   std::shared_ptr<Queue> default_queue();
   /// Builds a program once. The kernel lives as long as the backend.

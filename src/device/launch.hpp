@@ -7,9 +7,18 @@ namespace kerngauge::device {
 
 /// The least work that the algorithm must do. The measuring code turns it into a limit.
 struct Cost {
-  double look_ups = 0;      ///< Four-byte reads of shared memory that depend on the data.
-  double logic_ops = 0;     ///< Gates, permutes and rotations, which only the logic pipe can do.
-  double memory_bytes = 0;  ///< Read plus written.
+  double look_ups = 0;       ///< Four-byte reads of shared memory that depend on the data.
+  double logic_ops = 0;      ///< Gates, permutes and rotations, which only the logic pipe can do.
+  double carryless_ops = 0;  ///< `clmad`s, each half of a carry-less product of 64-bit words.
+  double memory_bytes = 0;   ///< Read plus written.
+
+  Cost& operator+=(const Cost& other) {
+    look_ups += other.look_ups;
+    logic_ops += other.logic_ops;
+    carryless_ops += other.carryless_ops;
+    memory_bytes += other.memory_bytes;
+    return *this;
+  }
 };
 
 struct Launch {

@@ -2,7 +2,8 @@
 // Each primitive has a portable form, so that any device runs the same algorithm.
 //
 // The host defines KG_SM (90 for sm_90 under either API, 0 if the device is not NVIDIA's),
-// KG_GPU, KG_BLOCK, KG_RESIDENT_BLOCKS and KG_POOL_BYTES. Devices are little-endian.
+// KG_GPU, KG_BLOCK, KG_RESIDENT_BLOCKS and KG_POOL_BYTES. KG_ENTRY is the kernel that is wanted,
+// and KG_ENTRY_ and its name is defined. Devices are little-endian.
 
 typedef unsigned char u8;
 typedef unsigned int u32;
@@ -11,12 +12,14 @@ typedef unsigned int u32;
 typedef unsigned long long u64;
 #define KG_KERNEL extern "C" __global__ void __launch_bounds__(KG_BLOCK, KG_RESIDENT_BLOCKS)
 #define KG_FUNCTION static __device__ __forceinline__
+#define KG_CALLED_FUNCTION static __device__ __noinline__
 #define KG_GLOBAL
 #define KG_LOCAL
 #define KG_LOCAL_POOL(name) extern __shared__ __align__(16) u32 name[]
 #define KG_LOCAL_ADDRESS __cvta_generic_to_shared
 #define KG_LOCAL_POINTER __cvta_shared_to_generic
 #define KG_BARRIER() __syncthreads()
+#define KG_GLOBAL_BARRIER() __syncthreads()
 #define KG_THREAD threadIdx.x
 #define KG_GROUP blockIdx.x
 #define KG_GROUPS gridDim.x
@@ -24,12 +27,14 @@ typedef unsigned long long u64;
 typedef unsigned long u64;
 #define KG_KERNEL __kernel __attribute__((reqd_work_group_size(KG_BLOCK, 1, 1))) void
 #define KG_FUNCTION static inline __attribute__((always_inline))
+#define KG_CALLED_FUNCTION static __attribute__((noinline))
 #define KG_GLOBAL __global
 #define KG_LOCAL __local
 #define KG_LOCAL_POOL(name) __local u32 name[KG_POOL_BYTES / 4] __attribute__((aligned(16)))
 #define KG_LOCAL_ADDRESS (size_t)
 #define KG_LOCAL_POINTER
 #define KG_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define KG_GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
 #define KG_THREAD ((u32)get_local_id(0))
 #define KG_GROUP ((u32)get_group_id(0))
 #define KG_GROUPS ((u32)get_num_groups(0))
@@ -47,7 +52,7 @@ typedef unsigned long u64;
 #define KG_LARGE_FUNCTION KG_FUNCTION
 #else
 #define KG_UNROLL_ON_GPU KG_ROLLED
-#define KG_LARGE_FUNCTION static __attribute__((noinline))
+#define KG_LARGE_FUNCTION KG_CALLED_FUNCTION
 #endif
 
 // A warp here is any 32 consecutive threads, which need not run in step. Warps are numbered across
@@ -60,6 +65,37 @@ typedef unsigned long u64;
 #define KG_WARP (KG_THREAD / 32 * KG_GROUPS + KG_GROUP)
 #endif
 #define KG_WARPS (KG_BLOCK / 32 * KG_GROUPS)
+
+// Counts `i` up to `end` across the whole grid, neighbouring threads on neighbouring values.
+#define KG_ACROSS_GRID(Type, i, end) \
+  for (Type i = (Type)KG_GROUP * KG_BLOCK + KG_THREAD; i < (end); i += (Type)KG_GROUPS * KG_BLOCK)
+
+// What one instruction can load or store.
+typedef struct __attribute__((aligned(16))) {
+  u64 low, high;
+} KgPair;
+
+// A copy that passes through no register. It is complete after kg_finish_fetches.
+#if defined(__CUDACC__) && KG_SM >= 80
+KG_FUNCTION void kg_fetch(KG_LOCAL KgPair* to, KG_GLOBAL const KgPair* from) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((u32)KG_LOCAL_ADDRESS(to)),
+               "l"(from)
+               : "memory");
+}
+KG_FUNCTION void kg_finish_fetches() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+#else
+KG_FUNCTION void kg_fetch(KG_LOCAL KgPair* to, KG_GLOBAL const KgPair* from) { *to = *from; }
+KG_FUNCTION void kg_finish_fetches() {}
+#endif
+
+// The 32 bits of high:low from bit n on, for n under 32.
+KG_FUNCTION u32 kg_funnel(u32 low, u32 high, u32 n) {
+#ifdef __CUDACC__
+  return n == 0 ? low : __funnelshift_r(low, high, n);
+#else
+  return (u32)(((u64)high << 32 | low) >> n);
+#endif
+}
 
 KG_FUNCTION u32 kg_rotl(u32 x, u32 n) {
 #ifdef __CUDACC__

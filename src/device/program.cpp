@@ -30,6 +30,7 @@ std::string source_text(const Program& program, const DeviceInfo& device) {
   define("KG_BLOCK", program.block);
   define("KG_RESIDENT_BLOCKS", program.resident_blocks);
   define("KG_POOL_BYTES", program.pool_bytes);
+  text += fmt::format("#define KG_ENTRY {0}\n#define KG_ENTRY_{0}\n", program.entry);
   for (const auto& [name, value] : program.macros) define(name, value);
   append(embedded::device_prelude);
   for (const auto& file : program.files) append(file);

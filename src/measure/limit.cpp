@@ -12,9 +12,11 @@ namespace {
 struct Architecture {
   unsigned first_capability, last_capability;
   double look_ups, logic_ops;
+  double carryless_ops = 0;  ///< NVIDIA does not state it; 0 where it has not been measured.
 };
 
-constexpr std::array architectures{Architecture{70, 72, 32, 64}, Architecture{80, 90, 32, 64}};
+constexpr std::array architectures{Architecture{70, 72, 32, 64}, Architecture{80, 89, 32, 64},
+                                   Architecture{90, 90, 32, 64, 32}};
 
 }  // namespace
 
@@ -28,9 +30,10 @@ std::optional<Bound> least_time(const DeviceInfo& device, const device::Cost& co
   if (known == architectures.end() || unit_clocks_per_s <= 0 || device.memory_bytes_per_s <= 0) {
     return std::nullopt;
   }
+  if (cost.carryless_ops > 0 && known->carryless_ops == 0) return std::nullopt;
 
   const auto on_units = [&](const char* what, double count, double per_clock) {
-    return Bound{Seconds(count / per_clock / unit_clocks_per_s),
+    return Bound{Seconds(count > 0 ? count / per_clock / unit_clocks_per_s : 0),
                  fmt::format("{}: {} a clock on {} SMs at {:.0f} MHz", what, per_clock,
                              device.compute_units, device.clock_hz / 1e6)};
   };
@@ -39,6 +42,7 @@ std::optional<Bound> least_time(const DeviceInfo& device, const device::Cost& co
   Bound slowest = std::ranges::max(
       {on_units("shared-memory look-ups", cost.look_ups, known->look_ups),
        on_units("logic operations", cost.logic_ops, known->logic_ops),
+       on_units("carry-less multiplies", cost.carryless_ops, known->carryless_ops),
        Bound{Seconds(from_memory / device.memory_bytes_per_s),
              fmt::format("device memory: {:.0f} GB/s", device.memory_bytes_per_s / 1e9)}},
       {}, &Bound::time);

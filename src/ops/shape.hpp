@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "device/launch.hpp"
+#include "system/sizes.hpp"
 
 namespace kerngauge::ops {
 
@@ -31,6 +32,12 @@ inline unsigned grid_blocks(const DeviceInfo& device, const Shape& shape, std::u
                             unsigned per_unit) {
   const std::uint64_t most = std::uint64_t{device.compute_units} * per_unit;
   return shape.grid.value_or(static_cast<unsigned>(std::min(needed, most)));
+}
+
+/// A block for each `each` items, as far as a grid can go.
+inline unsigned grid_for(const Shape& shape, std::uint64_t items, std::uint64_t each) {
+  return shape.grid.value_or(
+      static_cast<unsigned>(std::clamp<std::uint64_t>(divide_up(items, each), 1, 1U << 21)));
 }
 
 /// The size of a circuit from tools/circuits.

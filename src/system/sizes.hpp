@@ -15,4 +15,11 @@ constexpr std::uint64_t divide_up(std::uint64_t n, std::uint64_t d) {
 }
 constexpr std::uint64_t round_up(std::uint64_t n, std::uint64_t d) { return divide_up(n, d) * d; }
 
+constexpr bool is_prime(std::uint64_t n) {
+  for (std::uint64_t d = 2; d * d <= n; ++d) {
+    if (n % d == 0) return false;
+  }
+  return n > 1;
+}
+
 }  // namespace kerngauge

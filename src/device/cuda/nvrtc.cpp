@@ -66,6 +66,10 @@ Nvrtc::Nvrtc(const std::string& file) : api_{system::SharedLibrary(file)} {
 
 std::string Nvrtc::name() const { return fmt::format("NVRTC {}.{}", major_, minor_); }
 
+bool Nvrtc::has_clmad(unsigned compute_capability) const {
+  return compute_capability >= 80 && std::pair(major_, minor_) >= std::pair(13, 3);
+}
+
 const Nvrtc& Nvrtc::choose(unsigned compute_capability, int driver_version) {
   static const std::vector<Nvrtc> installed = load_installed();
   const Nvrtc* best = nullptr;

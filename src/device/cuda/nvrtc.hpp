@@ -28,6 +28,7 @@ class Nvrtc {
   /// As in "NVRTC 13.0".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] const std::vector<int>& architectures() const { return architectures_; }
+  [[nodiscard]] bool has_clmad(unsigned compute_capability) const;
 
   /// A cubin, or PTX for a GPU that this NVRTC does not know; through the cache on disk.
   [[nodiscard]] Binary compile(const std::string& source, unsigned compute_capability) const;

@@ -73,7 +73,9 @@ Survey survey() {
     DeviceInfo info;
     try {
       info = describe(ordinal, version);
-      info.compiler = Nvrtc::choose(info.compute_capability, version).name();
+      const Nvrtc& nvrtc = Nvrtc::choose(info.compute_capability, version);
+      info.compiler = nvrtc.name();
+      info.carryless_multiply = nvrtc.has_clmad(info.compute_capability);
       found.devices.push_back(info);
     } catch (const Error& error) {
       found.unusable.push_back(info);
