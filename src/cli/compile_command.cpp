@@ -16,7 +16,9 @@ DeviceInfo device_for(const std::string& architecture) {
   const auto& known = Nvrtc::newest().architectures();
   for (const int capability : known) {
     if (name == fmt::format("sm_{}", capability)) {
-      return device::cuda::typical_device(static_cast<unsigned>(capability));
+      DeviceInfo info = device::cuda::typical_device(static_cast<unsigned>(capability));
+      info.carryless_multiply = Nvrtc::newest().has_clmad(info.compute_capability);
+      return info;
     }
   }
   throw InvalidArgument(fmt::format("{} does not compile for '{}'; it knows sm_{}",
@@ -30,9 +32,12 @@ std::vector<device::Program> programs_of(const suites::Catalog& catalog,
   std::vector programs{device::cuda::gate_program()};
   for (const results::Row& row : plan.rows) {
     const auto benchmark = std::ranges::find(catalog, row.benchmark, &suites::Benchmark::name);
-    const auto launch = benchmark->work(plan.device, row.params).launch;
-    if (launch && std::ranges::count(programs, identity(launch->program), device::identity) == 0) {
-      programs.push_back(launch->program);
+    measure::Work work = benchmark->work(plan.device, row.params);
+    if (work.launch) work.other_programs.push_back(work.launch->program);
+    for (const device::Program& program : work.other_programs) {
+      if (std::ranges::count(programs, identity(program), device::identity) == 0) {
+        programs.push_back(program);
+      }
     }
   }
   return programs;

@@ -17,7 +17,7 @@ constexpr std::uint64_t piece_bytes = 64 * KiB;
 
 /// Some devices grant memory that they do not have, and fail only when it is touched.
 Reference fitting(const DeviceInfo& device, Reference reference) {
-  const std::uint64_t needed = reference.input.total_bytes + reference.output.total_bytes;
+  const std::uint64_t needed = reference.input_bytes() + reference.output.total_bytes;
   const std::uint64_t room = device.is_gpu
                                  ? device.memory_bytes
                                  : std::min(device.memory_bytes, system::available_memory());
@@ -33,12 +33,22 @@ std::string shown(ConstByteSpan bytes) {
   return bytes.size() <= most ? system::hex(bytes) : system::hex(bytes.first(most)) + "...";
 }
 
+void make_input(const Reference& reference, std::uint64_t seed, unsigned operand,
+                std::uint64_t first, ByteSpan items) {
+  if (reference.fill) return reference.fill(operand, first, items);
+  random_fill(seed, Use::input, operand * reference.pitch() + first * reference.input.item_bytes,
+              items);
+}
+
 /// The differences among `count` items from `first` on.
 results::Check compare(const Reference& reference, std::uint64_t seed, std::uint64_t first,
                        std::uint64_t count, ConstByteSpan got) {
-  Bytes input(reference.input.bytes(first, count));
+  const std::uint64_t size = reference.input.bytes(first, count);
+  Bytes input(reference.operands * size);
   Bytes expected(got.size());
-  random_fill(seed, Use::input, first * reference.input.item_bytes, input);
+  const auto operand = [&](unsigned index) { return ByteSpan(input).subspan(index * size, size); };
+  for (unsigned k = 0; k < reference.operands; ++k)
+    make_input(reference, seed, k, first, operand(k));
   reference.compute(first, input, expected);
   results::Check found{.checked = count};
   if (std::equal(expected.begin(), expected.end(), got.data())) return found;
@@ -47,9 +57,13 @@ results::Check compare(const Reference& reference, std::uint64_t seed, std::uint
     const auto actual = reference.output.in(got, first, i, 1);
     if (std::ranges::equal(right, actual) || ++found.wrong > results::Check::most_mismatches)
       continue;
+    std::vector<std::string> inputs;
+    for (unsigned k = 0; k < reference.operands; ++k) {
+      inputs.push_back(shown(reference.input.in(operand(k), first, i, 1)));
+    }
     found.mismatches.push_back({static_cast<std::int64_t>(i),
-                                shown(reference.input.in(ConstByteSpan(input), first, i, 1)),
-                                shown(right), shown(actual)});
+                                fmt::to_string(fmt::join(inputs, " ")), shown(right),
+                                shown(actual)});
   }
   return found;
 }
@@ -77,7 +91,7 @@ BatchWorkload::BatchWorkload(const Device& device, std::uint64_t seed, Reference
     : seed_(seed),
       reference_(fitting(device.info(), std::move(reference))),
       operation_(std::move(operation)),
-      in_(device, reference_.input.total_bytes),
+      in_(device, reference_.input_bytes()),
       out_(device, reference_.output.total_bytes, seed),
       chunk_items_(reference_.items_in(2 * MiB * system::thread_count())),
       staging_(device, std::max(reference_.input.bytes(0, chunk_items_),
@@ -85,12 +99,15 @@ BatchWorkload::BatchWorkload(const Device& device, std::uint64_t seed, Reference
   each_chunk([&](std::uint64_t first, std::uint64_t count) {
     const std::uint64_t offset = first * reference_.input.item_bytes;
     const ByteSpan chunk = staging_.bytes().first(reference_.input.bytes(first, count));
-    system::in_parallel(chunk.size(), piece_bytes, [&](std::uint64_t at, std::uint64_t size) {
-      random_fill(seed_, Use::input, offset + at, chunk.subspan(at, size));
-    });
-    const Stopwatch watch;
-    in_.slice(offset, chunk.size()).upload(chunk);
-    transfers_.upload_time += watch.elapsed().count();
+    for (unsigned operand = 0; operand < reference_.operands; ++operand) {
+      system::in_parallel(count, reference_.items_in(piece_bytes), [&](auto at, auto n) {
+        make_input(reference_, seed_, operand, first + at,
+                   reference_.input.in(chunk, first, first + at, n));
+      });
+      const Stopwatch watch;
+      reference_.operand(in_, operand).slice(offset, chunk.size()).upload(chunk);
+      transfers_.upload_time += watch.elapsed().count();
+    }
   });
 }
 
@@ -100,7 +117,8 @@ results::Check BatchWorkload::check(const Stream& stream) {
   results::Check check{.reference = reference_.name,
                        .total = output.count(),
                        .stray_bytes = out_.stray_bytes(),
-                       .scope = reference_.scope};
+                       .scope = reference_.scope,
+                       .distinct = reference_.distinct};
   std::mutex mutex;
   each_chunk([&](std::uint64_t origin, std::uint64_t count) {
     const ByteSpan chunk = staging_.bytes().first(output.bytes(origin, count));
@@ -123,6 +141,7 @@ std::optional<results::Transfers> BatchWorkload::transfers() const {
 }
 
 Workload::BaselineTimer BatchWorkload::baseline() const {
+  if (reference_.baseline) return reference_.baseline;
   return [reference = reference_, seed = seed_](double amount) {
     return time_reference(reference, seed, amount);
   };

@@ -1,4 +1,4 @@
-// A workload with one random input and one output, every item of which is held against a reference.
+// A workload with random inputs and one output, every item of which is held against a reference.
 #pragma once
 
 #include "measure/guarded_buffer.hpp"

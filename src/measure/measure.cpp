@@ -118,8 +118,14 @@ Samples sample_once(const Job& job, Workload& workload, const Stream& stream,
   return samples;
 }
 
-results::Kernel describe_kernel(const Device& device, const device::Launch& launch) {
-  const device::KernelFacts& facts = device.backend().kernel(launch.program).facts;
+results::Kernel describe_kernel(const Device& device, const Work& work) {
+  const device::Launch& launch = *work.launch;
+  device::KernelFacts facts = device.backend().kernel(launch.program).facts;
+  for (const device::Program& program : work.other_programs) {
+    const device::KernelFacts& other = device.backend().kernel(program).facts;
+    facts.compile_time += other.compile_time;
+    facts.cached &= other.cached;
+  }
   return {.name = describe(launch.program),
           .block = launch.program.block,
           .grid = launch.grid,
@@ -164,7 +170,8 @@ ThrottleSensor throttle_sensor(const DeviceInfo& device) {
 
 results::Row measure(results::Row row, const Job& job, const Options& options) {
   const auto stream = Stream::default_of(job.device);
-  if (job.work.launch) row.kernel = describe_kernel(job.device, *job.work.launch);
+  row.notes = job.work.notes;
+  if (job.work.launch) row.kernel = describe_kernel(job.device, job.work);
   auto workload = job.prepare();
   Samples samples =
       (options.profile ? sample_once : sample_until_certain)(job, *workload, stream, options);
@@ -176,7 +183,8 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
 
   row.rate = rate_of(job, samples.time.median);
   row.time = std::move(samples.time);
-  row.warnings = std::move(samples.warnings);
+  row.warnings = job.work.warnings;
+  row.warnings.insert(row.warnings.end(), samples.warnings.begin(), samples.warnings.end());
   if (row.rate->limit && row.rate->value > *row.rate->limit) {
     row.warnings.emplace_back(
         "the rate is above its limit, so one of them is wrong; the device may run faster than the "

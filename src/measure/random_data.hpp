@@ -7,7 +7,7 @@
 namespace kerngauge::measure {
 
 /// Under one seed, each use has a sequence of its own.
-enum class Use : std::uint8_t { input, key, counter, guard };
+enum class Use : std::uint8_t { input, key, counter, guard, modulus, coefficients };
 
 /// Fills `out` with the sequence's bytes from `offset` on.
 void random_fill(std::uint64_t seed, Use use, std::uint64_t offset, ByteSpan out);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "results/results.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::measure {
@@ -33,9 +34,26 @@ struct Reference {
   std::string name;
   Items input;
   Items output;
-  /// The outputs for the inputs that begin with item `first`. It is called from many threads.
+  /// The outputs for the inputs that begin with item `first`, one operand's after another's. It is
+  /// called from many threads.
   std::function<void(std::uint64_t first, ConstByteSpan in, ByteSpan out)> compute;
   std::optional<std::string> scope;
+  /// How many inputs there are, each laid out as `input` says.
+  unsigned operands = 1;
+  /// Gives an operand's items from `first` on, where random bytes will not do.
+  std::function<void(unsigned operand, std::uint64_t first, ByteSpan items)> fill;
+  std::optional<std::uint64_t> distinct;
+  /// Times the CPU, where `compute` is no fair measure of it.
+  std::function<results::Baseline(double amount)> baseline;
+
+  /// The operands lie in one buffer, this far apart.
+  [[nodiscard]] std::uint64_t pitch() const { return round_up(input.total_bytes, 256); }
+  [[nodiscard]] std::uint64_t input_bytes() const {
+    return (operands - 1) * pitch() + input.total_bytes;
+  }
+  [[nodiscard]] Buffer operand(const Buffer& in, unsigned index) const {
+    return in.slice(index * pitch(), input.total_bytes);
+  }
 
   /// How many items take about this much memory, going in or coming out.
   [[nodiscard]] std::uint64_t items_in(std::uint64_t bytes) const {

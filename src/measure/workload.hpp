@@ -17,7 +17,11 @@ struct Work {
   double amount = 0;
   std::string unit;  ///< Of the amount over time.
   /// Without a kernel the host drives the work, and times it.
+  /// Where there are several, this is the costliest, with the cost of them all.
   std::optional<device::Launch> launch;
+  std::vector<device::Program> other_programs;
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 };
 
 /// A benchmark with its data on the device.

@@ -86,7 +86,8 @@ std::vector<std::string> findings_of(const results::Row& row) {
 }
 
 std::vector<std::string> notes_of(const results::Row& row) {
-  std::vector<std::string> notes = row.warnings;
+  std::vector<std::string> notes = row.notes;
+  notes.insert(notes.end(), row.warnings.begin(), row.warnings.end());
   if (row.check && row.check->scope) notes.push_back(*row.check->scope);
   return notes;
 }

@@ -74,7 +74,8 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
           {"occupancy", cell(row.kernel, &results::Kernel::occupancy)},
           {"message", cell(row.message)},
           {"warnings", cell(fmt::to_string(fmt::join(row.warnings, " | ")))},
-          {"complete", cell(document.complete)}};
+          {"complete", cell(document.complete)},
+          {"notes", cell(fmt::to_string(fmt::join(row.notes, " | ")))}};
 }
 
 }  // namespace

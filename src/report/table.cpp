@@ -1,6 +1,7 @@
 #include "report/table.hpp"
 
 #include <fmt/color.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 #include <utility>
@@ -92,12 +93,16 @@ std::string Table::close(const results::Document& document) const {
     text += wrapped(fmt::format("{}  ", i < letters ? static_cast<char>('a' + i) : '*'), notes_[i]);
   }
   std::string summary = tally_text(document) + ".";
-  const auto compared = std::ranges::find_if(
-      document.results, [](const results::Row& row) { return row.baseline.has_value(); });
-  if (compared != document.results.end()) {
-    const results::Baseline& baseline = compared->baseline.value();
-    summary += fmt::format(" The CPU is {} on {} thread{}.", baseline.name, baseline.threads,
-                           baseline.threads == 1 ? "" : "s");
+  std::vector<std::string> peers;
+  unsigned threads = 0;
+  for (const results::Row& row : document.results) {
+    if (!row.baseline) continue;
+    if (std::ranges::count(peers, row.baseline->name) == 0) peers.push_back(row.baseline->name);
+    threads = std::max(threads, row.baseline->threads);
+  }
+  if (!peers.empty()) {
+    summary += fmt::format(" The CPU is {} on {} thread{}.", fmt::join(peers, " or "), threads,
+                           threads == 1 ? "" : "s");
   }
   return text + wrapped("", summary);
 }

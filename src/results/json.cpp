@@ -19,7 +19,7 @@ void fields(Is<Mismatch> auto& record, auto visit) {
 }
 void fields(Is<Check> auto& record, auto visit) {
   FIELD(reference), FIELD(checked), FIELD(total), FIELD(wrong), FIELD(stray_bytes);
-  FIELD(mismatches), FIELD(scope);
+  FIELD(mismatches), FIELD(scope), FIELD(distinct);
 }
 void fields(Is<Time> auto& record, auto visit) {
   FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples);
@@ -39,7 +39,7 @@ void fields(Is<Transfers> auto& record, auto visit) { FIELD(upload_time), FIELD(
 void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
-  FIELD(kernel), FIELD(transfers);
+  FIELD(kernel), FIELD(transfers), FIELD(notes);
 }
 void fields(Is<Device> auto& record, auto visit) {
   FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);

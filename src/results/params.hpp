@@ -26,4 +26,9 @@ inline std::uint64_t number(const Params& params, std::string_view axis) {
   return std::get<std::uint64_t>(*find(params, axis));
 }
 
+inline bool says(const Params& params, std::string_view axis, const char* word) {
+  const Value* value = find(params, axis);
+  return value != nullptr && *value == Value(word);
+}
+
 }  // namespace kerngauge::results

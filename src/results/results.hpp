@@ -30,7 +30,8 @@ struct Check {
   std::uint64_t wrong = 0;
   std::uint64_t stray_bytes = 0;  ///< Changed in the guard zones around the output.
   std::vector<Mismatch> mismatches;
-  std::optional<std::string> scope;  ///< Set where the check proves less than it seems to.
+  std::optional<std::string> scope;       ///< Set where the check proves less than it seems to.
+  std::optional<std::uint64_t> distinct;  ///< Set where the inputs repeat after this many items.
 };
 
 struct Time {
@@ -83,6 +84,7 @@ struct Row {
   Status status = Status::error;
   std::optional<std::string> message;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;  ///< What was computed, where the params do not tell it all.
   std::optional<Check> check;
   std::optional<Time> time;
   std::optional<Rate> rate;

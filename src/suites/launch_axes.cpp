@@ -19,9 +19,6 @@ ops::Shape shape_from(const Params& params) {
   return {chosen("block"), chosen("grid")};
 }
 
-bool wants_hot_cache(const Params& params) {
-  const Value* cache = results::find(params, "cache");
-  return cache != nullptr && *cache == Value("hot");
-}
+bool wants_hot_cache(const Params& params) { return results::says(params, "cache", "hot"); }
 
 }  // namespace kerngauge::suites
