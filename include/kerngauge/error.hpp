@@ -16,6 +16,12 @@ class InvalidArgument : public Error {
   using Error::Error;
 };
 
+/// A divisor is zero or, in a ring, has no inverse.
+class DivisionByZero : public InvalidArgument {
+ public:
+  using InvalidArgument::InvalidArgument;
+};
+
 /// The call is sound, but this device cannot do it.
 class Unsupported : public Error {
  public:

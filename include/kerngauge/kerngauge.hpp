@@ -6,5 +6,7 @@
 #include <kerngauge/des.hpp>
 #include <kerngauge/device.hpp>
 #include <kerngauge/error.hpp>
+#include <kerngauge/gf2n.hpp>
 #include <kerngauge/hash.hpp>
+#include <kerngauge/polynomial.hpp>
 #include <kerngauge/stream.hpp>

@@ -1,0 +1,92 @@
+#include "ops/gf2n/host/modulus.hpp"
+
+#include <algorithm>
+
+#include "ops/gf2n/host/carryless.hpp"
+#include "ops/gf2n/host/euclid.hpp"
+#include "ops/gf2n/host/product.hpp"
+
+namespace kerngauge::ops::gf2n {
+
+Modulus::Modulus(Words polynomial, bool irreducible)
+    : polynomial_(trimmed(std::move(polynomial))),
+      irreducible_(irreducible),
+      degree_(bit_length(polynomial_) - 1) {
+  if (term_count(polynomial_) > 5 || !bit(polynomial_, 0)) return;
+  const auto exponents = exponents_of(polynomial_);
+  sparse_ = 2 * exponents[exponents.size() - 2] <= degree_;
+  if (sparse_) taps_.assign(exponents.rbegin() + 1, exponents.rend() - 1);
+}
+
+Words Modulus::quotient_of_power(std::uint64_t power) const {
+  const std::uint64_t count = power - degree_ + 1;
+  return reversed(series_quotient(Words{1}, reversed(polynomial_, degree_ + 1), count), count);
+}
+
+Words Modulus::reciprocal() const { return window(quotient_of_power(2 * degree_), 0, degree_); }
+
+Words Modulus::traces() const {
+  // Newton's identities: the traces are the coefficients of f' / f, as a series in 1 / x.
+  Words derivative = window(polynomial_, 1, degree_);
+  for (Word& word : derivative) word &= 0x5555555555555555;
+  return series_quotient(reversed(derivative, degree_), reversed(polynomial_, degree_ + 1),
+                         degree_);
+}
+
+std::optional<Words> Modulus::root_of_x() const {
+  // The modulus is e^2 + x o^2, so the root is e / o, and also x o / e.
+  Words above = every_other_bit(polynomial_, 0);
+  Words below = every_other_bit(polynomial_, 1);
+  if (term_count(above) == 1 && bit(polynomial_, 0)) return window(below, -1, degree_);
+  if (term_count(below) == 1 && bit(polynomial_, 0)) {
+    // Dividing by x^m takes no inverse: add the multiple of the modulus that clears m bits.
+    const std::uint64_t m = bit_length(below) - 1;
+    const Words multiple = product(series_quotient(above, polynomial_, m), polynomial_);
+    return window(sum(above, multiple), static_cast<std::int64_t>(m), degree_);
+  }
+  auto root = inverse_modulo(below, polynomial_);
+  if (root) Multiplier(*this).multiply(*root, window(above, 0, degree_), *root);
+  return root;
+}
+
+Multiplier::Multiplier(const Modulus& modulus)
+    : modulus_(modulus), product_(2 * modulus.words()), quotient_(modulus.words()) {
+  if (modulus.sparse()) return;
+  tail_ = modulus.tail();
+  reciprocal_ = modulus.reciprocal();
+  spare_.resize(product_.size());
+}
+
+void Multiplier::multiply(ConstWordSpan a, ConstWordSpan b, WordSpan out) {
+  gf2n::multiply(a, b, product_);
+  reduce(out);
+}
+
+void Multiplier::square(ConstWordSpan a, WordSpan out) {
+  carryless().square(a, product_.data());
+  reduce(out);
+}
+
+void Multiplier::reduce(WordSpan out) {
+  const auto n = static_cast<std::int64_t>(modulus_.degree());
+  std::ranges::fill(quotient_, 0);
+  add_shifted(quotient_, product_, -n);
+  std::copy_n(product_.begin(), out.size(), out.begin());
+  if (modulus_.sparse()) {
+    for (const std::uint64_t tap : modulus_.taps()) {
+      add_shifted(quotient_, product_, static_cast<std::int64_t>(tap) - 2 * n);
+    }
+    add_shifted(out, quotient_);
+    for (const std::uint64_t tap : modulus_.taps()) {
+      add_shifted(out, quotient_, static_cast<std::int64_t>(tap));
+    }
+  } else {
+    gf2n::multiply(quotient_, reciprocal_, spare_);
+    add_shifted(quotient_, spare_, -n);
+    gf2n::multiply(quotient_, tail_, spare_);
+    add_shifted(out, spare_);
+  }
+  truncate(out, modulus_.degree());
+}
+
+}  // namespace kerngauge::ops::gf2n

@@ -1,0 +1,62 @@
+#include "ops/gf2n/kernel_engine.hpp"
+
+#include "ops/gf2n/bits.cl.hpp"
+#include "ops/launching.hpp"
+
+namespace kerngauge::ops::gf2n {
+
+void add_taps(device::Program& program, const Modulus& modulus) {
+  auto taps = modulus.taps();
+  taps.resize(3);
+  program.macros.insert(program.macros.end(),
+                        {{"TAP_0", taps[0]}, {"TAP_1", taps[1]}, {"TAP_2", taps[2]}});
+}
+
+Launch KernelEngine::bits_launch(const char* entry, std::uint64_t threads) const {
+  const unsigned block = block_threads(device().info(), {}, 256);
+  return {{.entry = entry,
+           .files = {embedded::ops_gf2n_bits},
+           .macros = {{"UNIT_BYTES", modulus().element_bytes() / modulus().words()}},
+           .block = block},
+          grid_for({}, threads, block)};
+}
+
+void KernelEngine::sum(Array a, Array out, const Stream& stream) const {
+  constexpr std::uint64_t terms_a_thread = 64;
+  const std::uint64_t units = modulus().words();
+  std::uint64_t sums = divide_up(count_of(a), terms_a_thread);
+  // Later rounds are in place: each thread writes only where it alone has read.
+  sums_.lend(sums * modulus().element_bytes(), stream, [&](const Buffer& partial) {
+    for (Buffer terms = a;; sums = divide_up(sums, terms_a_thread)) {
+      enqueue(stream, bits_launch("gf_sum", sums * units), terms, sums == 1 ? out : partial,
+              count_of(terms), sums, units);
+      if (sums == 1) return;
+      terms = part(partial, 0, sums);
+    }
+  });
+}
+
+void KernelEngine::unzip(Array a, Array even, Array odd, const Stream& stream) const {
+  const std::uint64_t units = modulus().words();
+  enqueue(stream, bits_launch("gf_unzip", count_of(a) * units), a, even, odd, count_of(a), units);
+}
+
+void KernelEngine::parity(Array a, Array mask, Array out, const Stream& stream) const {
+  const std::uint64_t units = modulus().words();
+  Launch launch = bits_launch("gf_parity", 1);
+  const auto team =
+      static_cast<std::uint32_t>(std::min<std::uint64_t>(units, launch.program.block));
+  launch.program.pool_bytes = 4 * launch.program.block;
+  launch.grid = grid_for({}, count_of(a), launch.program.block / team);
+  enqueue(stream, launch, a, mask, out, count_of(a), units, team);
+}
+
+void KernelEngine::digits(const Buffer& polynomials, std::uint64_t width, std::uint64_t pitch,
+                          Array out, const Stream& stream) const {
+  const std::uint64_t units = modulus().words();
+  enqueue(stream, bits_launch("gf_digits", count_of(out) * units), polynomials, out,
+          polynomials.size() / width, width, modulus().degree(), pitch, count_of(out) / pitch,
+          units);
+}
+
+}  // namespace kerngauge::ops::gf2n

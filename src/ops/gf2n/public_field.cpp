@@ -1,0 +1,170 @@
+// Making a GF2n and its arrays: the checks on a degree, a modulus and elements.
+#include <fmt/format.h>
+
+#include <bit>
+#include <kerngauge/gf2n.hpp>
+#include <map>
+
+#include "device/operands.hpp"
+#include "ops/gf2n/engines.hpp"
+#include "ops/gf2n/field.hpp"
+#include "ops/gf2n/host/default_modulus.hpp"
+#include "ops/gf2n/host/irreducible.hpp"
+
+namespace kerngauge {
+namespace {
+
+using namespace ops::gf2n;
+
+void check_degree(std::uint64_t n) {
+  if (n >= 2 && n <= GF2n::most_degree) return;
+  throw InvalidArgument(
+      fmt::format("the degree must be from 2 to 2^28, not {}", static_cast<std::int64_t>(n)));
+}
+
+Modulus of_degree(std::uint64_t n, const Polynomial& modulus) {
+  check_degree(n);
+  if (std::cmp_equal(modulus.degree(), n)) return Modulus(modulus.words());
+  throw InvalidArgument(fmt::format(
+      "the modulus must have degree {0}, with its term x^{0}, but it is {1}", n, modulus.text()));
+}
+
+Modulus tested(const Modulus& modulus) {
+  if (is_listed(modulus)) return Modulus(modulus.polynomial(), true);
+  const bool affordable = modulus.degree() <= (modulus.sparse() ? GF2n::most_tested_sparse_degree
+                                                                : GF2n::most_tested_degree);
+  if (has_a_root(modulus) || (affordable && !is_irreducible(modulus))) {
+    throw InvalidArgument(
+        fmt::format("{} is reducible, so it makes no field; ask for a ring to use it",
+                    Polynomial::from_words(modulus.polynomial()).text()));
+  }
+  return Modulus(modulus.polynomial(), affordable);
+}
+
+Modulus by_default(std::uint64_t n) {
+  check_degree(n);
+  if (auto modulus = default_modulus(n)) return std::move(*modulus);
+  throw InvalidArgument(fmt::format(
+      "degree {} has no default modulus, as the search stops at {}; give one, or ask for a ring", n,
+      GF2n::most_searched_degree));
+}
+
+std::shared_ptr<const Field> open(const Device& device, Modulus modulus, bool ring) {
+  return std::make_shared<Field>(make_engine(device, std::move(modulus)), ring);
+}
+
+[[noreturn]] void throw_oversized(const GF2n& field, std::size_t index, std::uint64_t bits) {
+  throw InvalidArgument(
+      fmt::format("element {} has {} bits, more than the {} of {}; `reduce` takes any", index, bits,
+                  field.degree(), field.name()));
+}
+
+Bytes packed_at(const std::vector<Polynomial>& polynomials, std::size_t width) {
+  Bytes packed(polynomials.size() * width);
+  for (std::size_t i = 0; i < polynomials.size(); ++i) {
+    const ConstByteSpan bytes = bytes_of(polynomials[i].words());
+    std::copy_n(bytes.begin(), std::min(width, bytes.size()), &packed[i * width]);
+  }
+  return packed;
+}
+
+}  // namespace
+
+GF2n::GF2n(std::shared_ptr<const Field> field) : field_(std::move(field)) {}
+
+GF2n::GF2n(std::uint64_t n, const Device& device) : GF2n(open(device, by_default(n), false)) {}
+
+GF2n::GF2n(std::uint64_t n, const Polynomial& modulus, const Device& device)
+    : GF2n(open(device, tested(of_degree(n, modulus)), false)) {}
+
+GF2n GF2n::ring(std::uint64_t n, const Polynomial& modulus, const Device& device) {
+  return GF2n(open(device, of_degree(n, modulus), true));
+}
+
+GF2n GF2n::ring(std::uint64_t n, const Device& device) {
+  check_degree(n);
+  return ring(n, Polynomial::from_exponents({n, 1, 0}), device);
+}
+
+const Device& GF2n::device() const { return field_->engine().device(); }
+std::uint64_t GF2n::degree() const { return field_->engine().modulus().degree(); }
+bool GF2n::is_ring() const { return field_->is_ring(); }
+std::string GF2n::name() const { return field_->name(); }
+std::size_t GF2n::element_bytes() const { return field_->engine().modulus().element_bytes(); }
+
+Polynomial GF2n::modulus() const {
+  return Polynomial::from_words(field_->engine().modulus().polynomial());
+}
+
+bool operator==(const GF2n& a, const GF2n& b) {
+  return a.field_ == b.field_ ||
+         (a.device() == b.device() &&
+          a.field_->engine().modulus().polynomial() == b.field_->engine().modulus().polynomial());
+}
+
+GF2nArray GF2n::operator()(const Polynomial& element) const { return (*this)({element}); }
+
+GF2nArray GF2n::operator()(std::initializer_list<Polynomial> elements) const {
+  return (*this)(std::vector(elements));
+}
+
+GF2nArray GF2n::operator()(const std::vector<Polynomial>& elements) const {
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const std::uint64_t bits = bit_length(elements[i].words());
+    if (bits > degree()) throw_oversized(*this, i, bits);
+  }
+  return {*this, Buffer(device(), packed_at(elements, element_bytes()))};
+}
+
+GF2nArray GF2n::from_hex(const std::vector<std::string>& elements) const {
+  std::vector<Polynomial> polynomials(elements.size());
+  std::ranges::transform(elements, polynomials.begin(), Polynomial::from_hex);
+  return (*this)(polynomials);
+}
+
+GF2nArray GF2n::from_bytes(ConstByteSpan packed) const {
+  const std::size_t each = element_bytes();
+  if (packed.size() % each != 0) {
+    throw InvalidArgument(
+        fmt::format("{} bytes are not whole elements of {}", packed.size(), each));
+  }
+  const std::uint64_t n = degree();
+  for (std::size_t first = 0; n < 8 * each && first < packed.size(); first += each) {
+    unsigned excess = packed[first + n / 8] >> n % 8;
+    for (std::size_t at = n / 8 + 1; at < each; ++at) excess |= packed[first + at];
+    if (excess != 0)
+      throw_oversized(*this, first / each, bit_length(words_of(packed.subspan(first, each))));
+  }
+  return {*this, Buffer(device(), packed)};
+}
+
+GF2nArray GF2n::zeros(std::size_t count) const { return {*this, field_->zeros(count)}; }
+
+GF2nArray GF2n::reduce(const std::vector<Polynomial>& polynomials) const {
+  // Those of a like length go together, so that one long one does not widen all the rest.
+  std::map<std::size_t, std::vector<std::size_t>> by_width;
+  for (std::size_t i = 0; i < polynomials.size(); ++i) {
+    by_width[8 * std::bit_ceil(polynomials[i].words().size())].push_back(i);
+  }
+  std::vector<Polynomial> remainders(polynomials.size());
+  for (const auto& [width, indices] : by_width) {
+    std::vector<Polynomial> group;
+    for (const std::size_t i : indices) group.push_back(polynomials[i]);
+    GF2nArray reduced = reduce(Buffer(device(), packed_at(group, width)), width);
+    if (by_width.size() == 1) return reduced;
+    group = reduced.to_list();
+    for (std::size_t i = 0; i < indices.size(); ++i) remainders[indices[i]] = std::move(group[i]);
+  }
+  return (*this)(remainders);
+}
+
+GF2nArray GF2n::reduce(const Buffer& packed, std::size_t width) const {
+  device::require_on(device(), packed.device(), "input");
+  if (width == 0 || packed.size() % width != 0) {
+    throw InvalidArgument(
+        fmt::format("{} bytes are not whole polynomials of {}", packed.size(), width));
+  }
+  return {*this, field_->reduce(packed, width)};
+}
+
+}  // namespace kerngauge

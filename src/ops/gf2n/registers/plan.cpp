@@ -1,0 +1,135 @@
+#include "ops/gf2n/registers/plan.hpp"
+
+#include <array>
+
+#include "ops/gf2n/carryless.cl.hpp"
+#include "ops/gf2n/kernel_engine.hpp"
+#include "ops/gf2n/product.cl.hpp"
+#include "ops/gf2n/registers/inverse.cl.hpp"
+#include "ops/gf2n/registers/kernels.cl.hpp"
+#include "ops/gf2n/registers/packed.cl.hpp"
+#include "ops/gf2n/registers/reduced.cl.hpp"
+#include "ops/gf2n/registers/tile.cl.hpp"
+#include "ops/gf2n/registers/value.cl.hpp"
+
+namespace kerngauge::ops::gf2n {
+namespace {
+
+constexpr std::array entry_names{
+    "gf_add",      "gf_multiply", "gf_square",       "gf_chain",         "gf_power",
+    "gf_evaluate", "gf_dot",      "gf_invert_power", "gf_invert_euclid", "gf_invert_batch"};
+
+bool takes_b(Entry entry) {
+  return entry == Entry::add || entry == Entry::multiply || entry == Entry::chain ||
+         entry == Entry::power;
+}
+
+}  // namespace
+
+RegisterPlan::RegisterPlan(const DeviceInfo& device, const Modulus& modulus, bool clmul,
+                           const Shape& shape)
+    : device_(device),
+      modulus_(modulus),
+      clmul_(clmul && modulus.degree() > 8),
+      shape_(shape),
+      lanes_(divide_up(16, modulus.element_bytes())),
+      constants_{1} {
+  const std::uint64_t n = modulus.degree();
+  const Words reciprocal = clmul_ && n <= 32 ? modulus.quotient_of_power(64) : modulus.reciprocal();
+  for (const Words& constant : {modulus.tail(), reciprocal}) {
+    constants_.insert(constants_.end(), constant.begin(), constant.end());
+  }
+  arithmetic_.files = {embedded::ops_gf2n_registers_value};
+  arithmetic_.macros = {
+      {"N", n}, {"WORDS", modulus.words()}, {"ELEMENT_BYTES", modulus.element_bytes()}};
+  if (n <= 16 && !clmul_) {
+    plan_packed();
+  } else {
+    plan_reduced();
+  }
+  if (clmul_ && modulus.words() <= 2 && modulus.known_irreducible()) batch_ = lanes_ > 2 ? 8 : 16;
+}
+
+void RegisterPlan::plan_packed() {
+  arithmetic_.files.push_back(embedded::ops_gf2n_registers_packed);
+  resident_threads_ = 2048;
+  arithmetic_.macros.emplace_back("TAIL", modulus_.tail()[0]);
+  const double each = static_cast<double>(modulus_.element_bytes()) / 4;
+  const auto n = static_cast<double>(modulus_.degree());
+  product_cost_.logic_ops = each * (5 * n - 3);
+  square_cost_.logic_ops = each * 2 * n;
+}
+
+void RegisterPlan::plan_reduced() {
+  const std::uint64_t n = modulus_.degree();
+  const std::uint64_t words = modulus_.words();
+  const bool short_barrett = clmul_ && n <= 32;
+  const bool sparse = modulus_.sparse() && !short_barrett;
+  const auto& taps = modulus_.taps();
+  const bool fold_by_product = clmul_ && sparse && taps.size() > 1 && taps[0] < 64;
+  // With clmad a sum costs as much as half a product, so long elements take longer digits.
+  const std::uint64_t digit = clmul_ && words > 9 ? 2 : 1;
+  // Integer products are so long that loops around them cost little.
+  const bool unrolled = device_.is_gpu && (clmul_ || words <= (sparse ? 9 : 4));
+  // Uncapped, the compiler starts all the integer products at once, and few threads fit.
+  if (!clmul_ && unrolled) resident_threads_ = words <= 2 ? 1024 : 512;
+  auto& macros = arithmetic_.macros;
+  arithmetic_.files.insert(arithmetic_.files.end(),
+                           {embedded::ops_gf2n_carryless, embedded::ops_gf2n_product,
+                            embedded::ops_gf2n_registers_reduced});
+  macros.insert(macros.end(),
+                {{"CLMUL", clmul_}, {"DIGIT", digit}, {"UNROLLED", unrolled}, {"SPARSE", sparse}});
+  if (sparse) {
+    add_taps(arithmetic_, modulus_);
+    macros.emplace_back("FOLD_BY_PRODUCT", fold_by_product);
+  }
+
+  // Of each of Barrett's two products only half is needed, and a short product has no high word.
+  const auto w = static_cast<double>(words);
+  const double whole =
+      n <= 32 ? (clmul_ ? 0.5 : 1.0 / 3) : w * (w + static_cast<double>(digit)) / 2;
+  const double reduction = short_barrett ? 1 : !sparse ? whole : fold_by_product ? w - 0.5 : 0;
+  product_cost_ = word_products(clmul_, whole + reduction);
+  square_cost_ = word_products(clmul_, (!clmul_ ? 0 : n <= 32 ? 0.5 : w) + reduction);
+  if (!clmul_) square_cost_.logic_ops += 4 * static_cast<double>(n / 16);
+}
+
+Launch RegisterPlan::launch(Entry entry, std::uint64_t count, const Steps& steps) const {
+  const std::uint64_t words = modulus_.words();
+  device::Program program = arithmetic_;
+  program.entry = entry_names[static_cast<std::size_t>(entry)];
+  program.files.insert(program.files.end(),
+                       {embedded::ops_gf2n_registers_inverse, embedded::ops_gf2n_registers_tile,
+                        embedded::ops_gf2n_registers_kernels});
+  program.macros.emplace_back("BINARY", takes_b(entry));
+  program.block = block_threads(device_, shape_, words <= 2 ? 256 : words <= 9 ? 128 : 64);
+  program.resident_blocks = std::clamp(resident_threads_ / program.block, 1U, 16U);
+  std::uint64_t values_a_block = program.block;
+  // Where the arithmetic bounds it, a few values a thread spread the cost of starting one.
+  if (entry == Entry::multiply && !clmul_ && modulus_.degree() > 32) values_a_block *= 4;
+  if (entry == Entry::invert_batch) {
+    program.macros.emplace_back("BATCH", batch_);
+    values_a_block *= batch_;
+  } else if (entry != Entry::dot && words > 2) {
+    const std::uint64_t tile_bytes = 8 * words * program.block;
+    const std::uint64_t pool_bytes = (takes_b(entry) ? 2 : 1) * tile_bytes;
+    if (pool_bytes <= device_.local_bytes) program.pool_bytes = static_cast<unsigned>(pool_bytes);
+  }
+  unsigned grid = grid_for(shape_, count, lanes_ * values_a_block);
+  if (entry == Entry::dot) grid = grid_blocks(device_, {}, grid, 2048 / program.block);
+
+  const auto total = [&](double device::Cost::* unit) {
+    return static_cast<double>(count) *
+           (steps.products * product_cost_.*unit + steps.squares * square_cost_.*unit);
+  };
+  device::Cost cost{.logic_ops = total(&device::Cost::logic_ops),
+                    .carryless_ops = total(&device::Cost::carryless_ops)};
+  if (entry == Entry::invert_euclid) {
+    // Two shifts and four gates for each 32 bits, at each step.
+    const auto n = static_cast<double>(modulus_.degree());
+    cost.logic_ops = static_cast<double>(count) * (2 * n - 1) * 6 * n / 32;
+  }
+  return {std::move(program), grid, cost};
+}
+
+}  // namespace kerngauge::ops::gf2n

@@ -1,0 +1,56 @@
+// Which kernel, of what shape and at what cost, works on elements that a thread holds.
+#pragma once
+
+#include "ops/gf2n/host/modulus.hpp"
+#include "ops/shape.hpp"
+
+namespace kerngauge::ops::gf2n {
+
+enum class Entry : std::uint8_t {
+  add,
+  multiply,
+  square,
+  chain,
+  power,
+  evaluate,
+  dot,
+  invert_power,
+  invert_euclid,
+  invert_batch
+};
+
+/// For each element.
+struct Steps {
+  double products = 0;
+  double squares = 0;
+};
+
+class RegisterPlan {
+ public:
+  RegisterPlan(const DeviceInfo& device, const Modulus& modulus, bool clmul, const Shape& shape);
+
+  [[nodiscard]] Launch launch(Entry entry, std::uint64_t count, const Steps& steps) const;
+  /// The kernels' `Modulus`.
+  [[nodiscard]] const Words& constants() const { return constants_; }
+  /// Elements to a value, which is what a thread holds.
+  [[nodiscard]] std::uint64_t lanes() const { return lanes_; }
+  /// How many values `invert_batch` inverts as one; 0 if they are too long for that to pay.
+  [[nodiscard]] unsigned batch() const { return batch_; }
+
+ private:
+  void plan_packed();
+  void plan_reduced();
+
+  const DeviceInfo& device_;
+  const Modulus& modulus_;
+  bool clmul_;
+  Shape shape_;
+  std::uint64_t lanes_;
+  unsigned batch_ = 0;
+  unsigned resident_threads_ = 0;  ///< How many should fit on a compute unit, if that matters.
+  Words constants_;
+  device::Program arithmetic_;  ///< The files and macros of `multiply` and `square`.
+  device::Cost product_cost_, square_cost_;
+};
+
+}  // namespace kerngauge::ops::gf2n
