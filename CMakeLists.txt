@@ -16,6 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")  # Where `./dev bundle` puts the libraries.
+add_link_options(LINKER:--disable-new-dtags)  # So that the path serves the libraries' own needs too.
 
 # Designated initialisers leave fields to their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
@@ -55,6 +56,8 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+# Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
+find_library(NTL_LIBRARY ntl REQUIRED)
 
 # The tool, less its main function, so that tests can build it around faulty benchmarks.
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp
@@ -64,7 +67,8 @@ add_library(kerngauge_tool STATIC ${tool_sources})
 target_include_directories(kerngauge_tool SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
-                                     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+                                     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
+                                             OpenSSL::Crypto ${NTL_LIBRARY})
 
 add_executable(kerngauge_program src/cli/main.cpp)
 set_target_properties(kerngauge_program PROPERTIES OUTPUT_NAME kerngauge)
@@ -73,8 +77,12 @@ target_link_libraries(kerngauge_program PRIVATE kerngauge_tool)
 if(KERNGAUGE_TESTS)
   add_executable(circuit_search tools/circuits/main.cpp)
   target_link_libraries(circuit_search PRIVATE kerngauge_private)
-  add_executable(example_library examples/library.cpp)
-  target_link_libraries(example_library PRIVATE kerngauge::kerngauge)
+  add_executable(modulus_search tools/moduli/main.cpp)
+  target_link_libraries(modulus_search PRIVATE kerngauge kerngauge_private)
+  foreach(example gf2n library)
+    add_executable(example_${example} examples/${example}.cpp)
+    target_link_libraries(example_${example} PRIVATE kerngauge::kerngauge)
+  endforeach()
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -17,10 +17,11 @@ target_link_libraries(old_cuda_driver PRIVATE kerngauge_private)
 set_target_properties(old_cuda_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/old_driver)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp *_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS gf2n/*.cpp support/*.cpp *_test.cpp)
 add_executable(kerngauge_tests ${sources})
 target_link_libraries(kerngauge_tests PRIVATE kerngauge_fakes GTest::gmock rapidcheck
-                                              nlohmann_json::nlohmann_json OpenSSL::Crypto)
+                                              nlohmann_json::nlohmann_json OpenSSL::Crypto
+                                              ${NTL_LIBRARY})
 target_compile_definitions(kerngauge_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    NVIDIA_DIR="${KERNGAUGE_NVIDIA_DIR}")
 if(KERNGAUGE_NVIDIA_DIR)
@@ -28,7 +29,8 @@ if(KERNGAUGE_NVIDIA_DIR)
 endif()
 # Optimising GoogleTest's macros takes longer than the tests run.
 target_compile_options(kerngauge_tests PRIVATE -O0)
-add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty old_cuda_driver example_library)
+add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty old_cuda_driver example_gf2n
+                 example_library)
 
 include(GoogleTest)
 gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
@@ -36,7 +38,7 @@ gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
 
 if(KERNGAUGE_SANITIZE)
   add_library(sanitizer_options OBJECT fakes/sanitizer_options.cpp)
-  foreach(program kerngauge_program kerngauge_faulty kerngauge_tests example_library)
+  foreach(program kerngauge_program kerngauge_faulty kerngauge_tests example_gf2n example_library)
     target_sources(${program} PRIVATE $<TARGET_OBJECTS:sanitizer_options>)
   endforeach()
 endif()

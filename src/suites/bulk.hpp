@@ -1,4 +1,4 @@
-// What the cipher and hash suites share: the sizes of their data, and what OpenSSL vouches for.
+// What the suites of bulk work share: the sizes of their data, and what OpenSSL vouches for.
 #pragma once
 
 #include <algorithm>

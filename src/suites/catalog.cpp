@@ -1,13 +1,14 @@
 #include "suites/catalog.hpp"
 
 #include "suites/cipher/cipher_suite.hpp"
+#include "suites/gf2n/gf2n_suite.hpp"
 #include "suites/hash/hash_suite.hpp"
 
 namespace kerngauge::suites {
 
 Catalog catalog() {
   Catalog all;
-  for (const Catalog& suite : {cipher_suite(), hash_suite()}) {
+  for (const Catalog& suite : {cipher_suite(), hash_suite(), gf2n_suite()}) {
     all.insert(all.end(), suite.begin(), suite.end());
   }
   return all;

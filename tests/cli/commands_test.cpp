@@ -28,7 +28,7 @@ TEST_P(Program, MeasuresAndChecksEveryBenchmark) {
   EXPECT_EQ(document["schema"], 1);
   EXPECT_EQ(document["complete"], true);
   EXPECT_EQ(document["devices"][0]["id"], GetParam());
-  ASSERT_EQ(document["results"].size(), 16);
+  ASSERT_EQ(document["results"].size(), 23);
   for (const json& row : document["results"]) {
     EXPECT_EQ(row["status"], "ok");
     EXPECT_EQ(row["check"]["checked"], row["check"]["total"]);
@@ -39,8 +39,8 @@ TEST_P(Program, MeasuresAndChecksEveryBenchmark) {
       EXPECT_GT(row["kernel"]["occupancy"], 0);
     }
   }
-  EXPECT_THAT(outcome.err, HasSubstr("16 ok."));
-  EXPECT_EQ(std::ranges::count(read_file(box / "r.csv"), '\n'), 17);
+  EXPECT_THAT(outcome.err, HasSubstr("23 ok."));
+  EXPECT_EQ(std::ranges::count(read_file(box / "r.csv"), '\n'), 24);
   EXPECT_THAT(read_file(box / "r.md"), HasSubstr("| hash/sha256 |"));
 }
 
@@ -172,14 +172,25 @@ TEST_F(WithNvrtc, ADriverOlderThanTheToolkitIsNamedAndOtherDevicesRun) {
 }
 
 TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
-  const Outcome outcome = box.run("kerngauge compile --arch sm_80,sm_90,sm_120 " +
-                                  std::string(full_run() ? "--full" : "--set length=16,1000"));
+  const Outcome outcome =
+      box.run("kerngauge compile --arch sm_80,sm_90,sm_120 " +
+              std::string(full_run() ? "--full" : "--set length=16,1000 --set n=128,859433"));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const char* architecture : {"sm_80", "sm_90", "sm_120"}) {
-    for (const char* kernel : {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any"}) {
+    for (const char* kernel : {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any",
+                               "gf_multiply", "gf_fourier_middle"}) {
       EXPECT_THAT(outcome.out, testing::ContainsRegex(fmt::format("{} +{}", architecture, kernel)));
     }
   }
+}
+
+TEST_F(WithNvrtc, EachShapeOfGf2nCompilesWithAndWithoutClmad) {
+  const Outcome outcome = box.run(
+      "kerngauge compile --arch sm_90 gf2n/mul inverse --set n=8,16,163,1024,2049 --set "
+      "clmul=auto,off --set modulus=default,dense");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out,
+              testing::AllOf(HasSubstr("gf_team_product CLMUL=0"), HasSubstr("gf_invert_euclid")));
 }
 
 TEST_F(WithNvrtc, CompilingIntoNoCacheFails) {

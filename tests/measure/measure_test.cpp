@@ -6,10 +6,9 @@
 #include "fakes/copy_benchmark.hpp"
 #include "fakes/fake_device.hpp"
 #include "measure/statistics.hpp"
-#include "run/plan.hpp"
-#include "run/worker.hpp"
 #include "suites/catalog.hpp"
 #include "support/devices.hpp"
+#include "support/measuring.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::test {
@@ -20,15 +19,6 @@ using results::Row;
 using results::Status;
 using testing::Contains;
 using testing::HasSubstr;
-
-const measure::Options brief{.min_time = 2ms};
-
-Row measured(const Device& device, const suites::Benchmark& benchmark,
-             const std::vector<std::string>& settings = {},
-             const measure::Options& options = brief) {
-  const Row planned = run::make_plan({&benchmark}, {device.info()}, settings, false)[0].rows[0];
-  return run::measure_row(benchmark, [&] { return device; }, planned, options);
-}
 
 Row measured_aes(const Device& device, const std::string& setting = "bytes=64KiB") {
   return measured(device, suites::catalog().front(), {setting});

@@ -1,4 +1,6 @@
 // Each kernel on data so small that Oclgrind can follow it, and in buffers with no room to spare.
+#include <fmt/format.h>
+
 #include "fakes/fake_device.hpp"
 #include "fakes/faulty_kernels.hpp"
 #include "ops/cipher.hpp"
@@ -124,10 +126,13 @@ class Oclgrind : public testing::Test {
   }
 
   /// Its exit status does not show what it finds, so the log is what counts.
-  std::string findings(const std::string& filter, unsigned local_bytes) {
+  std::string findings(const std::string& filter, unsigned local_bytes,
+                       const std::string& build_options = "") {
     const Outcome outcome =
-        box_.run("oclgrind --data-races --log log --local-mem-size " + std::to_string(local_bytes) +
-                 " kerngauge_tests --gtest_also_run_disabled_tests --gtest_filter=" + filter);
+        box_.run(fmt::format("KERNGAUGE_CACHE=cache oclgrind --data-races --log log "
+                             "--local-mem-size {} --build-options '{}' "
+                             "kerngauge_tests --gtest_also_run_disabled_tests --gtest_filter={}",
+                             local_bytes, build_options, filter));
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(outcome.out, testing::HasSubstr("[       OK ]"));
     return read_file(box_ / "log");
@@ -138,6 +143,12 @@ class Oclgrind : public testing::Test {
 };
 
 TEST_F(Oclgrind, FindsNothingInAnyKernel) { EXPECT_EQ(findings("Kernels.*opencl0", 49152), ""); }
+
+// Optimising and inlining these bring in intrinsics that Oclgrind lacks.
+TEST_F(Oclgrind, FindsNothingInGf2n) {
+  EXPECT_EQ(findings("Gf2nKernels.*opencl0", 49152, "-cl-opt-disable -Dalways_inline=noinline"),
+            "");
+}
 
 TEST_F(Oclgrind, FindsNothingInAesWithFourTables) {
   EXPECT_EQ(findings("Kernels.AesInEveryMode/opencl0", 131072), "");

@@ -5,19 +5,14 @@
 #include <fstream>
 #include <map>
 
-#include "support/devices.hpp"
 #include "support/process.hpp"
+#include "support/vectors.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path vectors_folder() {
-  const char* named = std::getenv("KERNGAUGE_VECTORS");
-  return named != nullptr ? named : SOURCE_DIR "/../shared/vectors";
-}
 
 Bytes from_hex(std::string text) {
   std::erase_if(text, [](char c) { return c == ' ' || c == '\n'; });
@@ -55,12 +50,7 @@ void expect_ecb_both_ways(const EcbCipher& cipher, const Record& record) {
   EXPECT_EQ(cipher.decrypt_ecb(record.bytes("ciphertext")), record.bytes("plaintext"));
 }
 
-class Vectors : public OnDevice {
-  void SetUp() override {
-    if (!fs::exists(vectors_folder()))
-      GTEST_SKIP() << "there are no vectors in " << vectors_folder();
-  }
-};
+class Vectors : public WithVectors {};
 INSTANTIATE_TEST_SUITE_P(, Vectors, testing::ValuesIn(all_devices()), device_label);
 
 TEST_P(Vectors, NistAesEcb) {

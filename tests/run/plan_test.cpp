@@ -1,5 +1,7 @@
 #include "run/plan.hpp"
 
+#include <set>
+
 #include "device/cuda/cuda.hpp"
 #include "run/quantities.hpp"
 #include "suites/catalog.hpp"
@@ -42,7 +44,7 @@ TEST(Times, NeedAUnit) {
 }
 
 TEST(Patterns, SelectBySuiteNameOrGlobAndEachBenchmarkOnce) {
-  EXPECT_EQ(rows_for({}).size(), 16);
+  EXPECT_EQ(rows_for({}).size(), 23);
   EXPECT_EQ(rows_for({"Cipher"}).size(), 13);
   EXPECT_EQ(rows_for({"cipher/aes-*-ctr"}).size(), 3);
   EXPECT_EQ(rows_for({"hash", "sha1", "hash/md5"}).size(), 3);
@@ -74,6 +76,17 @@ TEST(Plans, FullHasTheClassicSelfTest) {
   EXPECT_EQ(has("cipher/aes-128-ecb-decrypt", {{"bytes", 64 * MiB}}), 1);
   EXPECT_EQ(has("hash/sha1", {{"length", 16UL}, {"count", 4 * MiB}, {"keep", 16UL}}), 1);
   EXPECT_EQ(rows_for({"cipher"}, {"bytes=4096"}, true).size(), 13) << "--set replaces the sweep";
+}
+
+TEST(Plans, FullHasFieldsFromEightBitsToTheGreatest) {
+  std::set<std::uint64_t> products;
+  std::set<std::uint64_t> sums;
+  for (const Row& row : rows_for({"gf2n/add", "gf2n/mul"}, {}, true)) {
+    (row.benchmark == "gf2n/add" ? sums : products).insert(number(row.params, "n"));
+  }
+  EXPECT_THAT(products, testing::IsSupersetOf({8, 163, 571, 2048, 859433, 6972593, 1 << 24}));
+  EXPECT_EQ(sums.size(), 16);
+  EXPECT_EQ(*sums.rbegin(), 1 << 28);
 }
 
 TEST(Plans, ASweepOfLongMessagesStaysWithinTheDefaultSize) {

@@ -1,0 +1,10 @@
+// The benchmarks of arithmetic in GF(2^n).
+#pragma once
+
+#include "suites/benchmark.hpp"
+
+namespace kerngauge::suites {
+
+Catalog gf2n_suite();
+
+}  // namespace kerngauge::suites

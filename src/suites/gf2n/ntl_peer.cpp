@@ -1,0 +1,80 @@
+#include <NTL/GF2X.h>
+#include <NTL/version.h>
+
+#include <memory>
+
+#include "suites/gf2n/peer.hpp"
+
+namespace kerngauge::suites::gf2n {
+namespace {
+
+using NTL::GF2X;
+using Elements = std::vector<GF2X>;
+
+Elements unpacked(ConstByteSpan packed, std::size_t each) {
+  Elements elements(packed.size() / each);
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    GF2XFromBytes(elements[i], &packed[i * each], static_cast<long>(each));
+  }
+  return elements;
+}
+
+class Arithmetic {
+ public:
+  explicit Arithmetic(const Task& task)
+      : operation_(task.operation),
+        steps_(task.steps),
+        coefficients_(unpacked(task.coefficients, task.modulus.element_bytes())) {
+    const auto bytes = ops::gf2n::bytes_of(task.modulus.polynomial());
+    if (operation_ != Operation::add) build(modulus_, unpacked(bytes, bytes.size())[0]);
+  }
+
+  void apply(const GF2X& a, const GF2X& b, GF2X& out) const {
+    switch (operation_) {
+      case Operation::add:
+        return add(out, a, b);
+      case Operation::square:
+        return SqrMod(out, a, modulus_);
+      case Operation::pow:
+        return PowerMod(out, a, NTL::conv<NTL::ZZ>(steps_), modulus_);
+      case Operation::inverse:
+        if (InvModStatus(out, a, modulus_.val()) != 0) clear(out);
+        return;
+      case Operation::horner:
+        out = coefficients_.back();
+        for (std::uint64_t i = steps_; i-- != 0; out += coefficients_[i])
+          MulMod(out, out, a, modulus_);
+        return;
+      default:
+        for (std::uint64_t i = 0; i < steps_; ++i) MulMod(out, i == 0 ? a : out, b, modulus_);
+    }
+  }
+
+ private:
+  Operation operation_;
+  std::uint64_t steps_;
+  Elements coefficients_;
+  NTL::GF2XModulus modulus_;
+};
+
+}  // namespace
+
+Peer ntl_peer(const Task& task) {
+  const auto arithmetic = std::make_shared<const Arithmetic>(task);
+  const std::size_t each = task.modulus.element_bytes();
+  const auto load = [=](ConstByteSpan a, ConstByteSpan b) -> PeerBatch {
+    const auto out = std::make_shared<Elements>(a.size() / each);
+    return {[=, x = unpacked(a, each), y = unpacked(b, each)] {
+              for (std::size_t i = 0; i < x.size(); ++i)
+                arithmetic->apply(x[i], (y.empty() ? x : y)[i], (*out)[i]);
+            },
+            [=](ByteSpan packed) {
+              for (std::size_t i = 0; i < out->size(); ++i) {
+                BytesFromGF2X(&packed[i * each], (*out)[i], static_cast<long>(each));
+              }
+            }};
+  };
+  return {"NTL " NTL_VERSION, load};
+}
+
+}  // namespace kerngauge::suites::gf2n

@@ -1,0 +1,14 @@
+// A gf2n row as the measuring routine takes it.
+#pragma once
+
+#include "suites/benchmark.hpp"
+#include "suites/gf2n/task.hpp"
+
+namespace kerngauge::suites::gf2n {
+
+measure::Work work_of(Operation operation, const DeviceInfo& device, const Params& params);
+
+std::unique_ptr<measure::Workload> prepare(Operation operation, const Device& device,
+                                           const Params& params, std::uint64_t seed);
+
+}  // namespace kerngauge::suites::gf2n
