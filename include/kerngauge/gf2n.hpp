@@ -27,8 +27,8 @@ class GF2n {
   static constexpr std::uint64_t most_degree = 1U << 28;
   /// Up to here every degree has a default modulus. docs/gf2n.md lists the eight beyond.
   static constexpr std::uint64_t most_searched_degree = 10'000;
-  /// Up to here a modulus is tested for factors; past it, it is taken on trust. A sparse one has at
-  /// most five terms, and none between x^(n/2) and x^n.
+  /// Up to here a modulus is tested for factors; past it, only the plainest are seen. A sparse one
+  /// has at most five terms, and none between x^(n/2) and x^n.
   static constexpr std::uint64_t most_tested_degree = 1U << 14;
   static constexpr std::uint64_t most_tested_sparse_degree = 1U << 17;
   /// For inverses, quotients and negative powers.
@@ -46,6 +46,8 @@ class GF2n {
   [[nodiscard]] std::uint64_t degree() const;
   [[nodiscard]] Polynomial modulus() const;
   [[nodiscard]] bool is_ring() const;
+  /// False for a ring, and for a modulus that was taken on trust.
+  [[nodiscard]] bool is_proven_field() const;
   /// As in "GF(2^8) modulo x^8 + x^4 + x^3 + x + 1".
   [[nodiscard]] std::string name() const;
   /// 1, 2 or 4, then a multiple of 8. An element's lowest byte comes first.
@@ -54,6 +56,7 @@ class GF2n {
   /// These throw InvalidArgument if an element has more than n bits.
   [[nodiscard]] GF2nArray operator()(const Polynomial& element) const;
   [[nodiscard]] GF2nArray operator()(const std::vector<Polynomial>& elements) const;
+  [[nodiscard]] GF2nArray operator()(const std::vector<std::uint64_t>& elements) const;
   [[nodiscard]] GF2nArray operator()(std::initializer_list<Polynomial> elements) const;
   [[nodiscard]] GF2nArray from_hex(const std::vector<std::string>& elements) const;
   /// Elements of `element_bytes()` each, one after another.
@@ -65,7 +68,7 @@ class GF2n {
   [[nodiscard]] GF2nArray reduce(const Buffer& packed, std::size_t width) const;
 
   /// As the arrays' own operations, but into `out`, which may be an operand. They are queued on
-  /// the stream, else on the device's default one.
+  /// the stream, after all that the default stream has been given, else on that one.
   void add(const GF2nArray& a, const GF2nArray& b, const GF2nArray& out,
            const std::optional<Stream>& stream = {}) const;
   void multiply(const GF2nArray& a, const GF2nArray& b, const GF2nArray& out,

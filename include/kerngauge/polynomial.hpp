@@ -11,13 +11,17 @@
 
 namespace kerngauge {
 
+/// Not __int128, which would be cut short.
+template <class T>
+concept WordInteger = std::integral<T> && sizeof(T) <= sizeof(std::uint64_t);
+
 /// A polynomial over GF(2) in host memory, written as the number whose bit i is the coefficient of
 /// x^i: 0x11b is x^8 + x^4 + x^3 + x + 1.
 class Polynomial {
  public:
   Polynomial() = default;
   /// Throws InvalidArgument if it is negative.
-  template <std::integral Integer>
+  template <WordInteger Integer>
   Polynomial(Integer bits) : Polynomial(static_cast<std::uint64_t>(bits), std::cmp_less(bits, 0)) {}
 
   /// The highest digit comes first. "0x" before it, white space and either letter case are allowed.
@@ -48,7 +52,7 @@ class Polynomial {
 /// A whole number of any size and sign.
 class Exponent {
  public:
-  template <std::integral Integer>
+  template <WordInteger Integer>
   Exponent(Integer value)
       : Exponent(std::cmp_less(value, 0) ? -static_cast<std::uint64_t>(value)
                                          : static_cast<std::uint64_t>(value),

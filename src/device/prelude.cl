@@ -34,7 +34,7 @@ typedef unsigned long u64;
 #define KG_LOCAL_ADDRESS (size_t)
 #define KG_LOCAL_POINTER
 #define KG_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
-#define KG_GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
+#define KG_GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define KG_THREAD ((u32)get_local_id(0))
 #define KG_GROUP ((u32)get_group_id(0))
 #define KG_GROUPS ((u32)get_num_groups(0))

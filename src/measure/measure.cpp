@@ -191,6 +191,7 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
         "clock that it reports");
   }
   row.transfers = workload->transfers();
+  if (row.transfers) row.transfers->shown = job.work.shows_transfers;
   const auto time_baseline = workload->baseline();
   workload.reset();
   if (time_baseline && !options.profile) row.baseline = time_baseline(job.work.amount);

@@ -22,6 +22,7 @@ struct Work {
   std::vector<device::Program> other_programs;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  bool shows_transfers = false;
 };
 
 /// A benchmark with its data on the device.

@@ -29,6 +29,11 @@ std::string interval_text(const results::Time& time) {
   return fmt::format("±{:.{}f}%", percent, percent < 0.995 ? 2 : percent < 9.95 ? 1 : 0);
 }
 
+std::string time_text(double seconds) {
+  return seconds < 1e-3 ? fmt::format("{:.1f} us", 1e6 * seconds)
+                        : fmt::format("{:.2f} ms", 1e3 * seconds);
+}
+
 std::string share_text(const results::Rate& rate) {
   if (!rate.limit) return "unknown";
   if (rate.value > *rate.limit) return "over!";
@@ -77,6 +82,11 @@ Cells cells_of(const results::Row& row) {
 std::vector<std::string> findings_of(const results::Row& row) {
   std::vector<std::string> lines;
   if (row.message) lines.push_back(*row.message);
+  if (row.transfers && row.transfers->shown && row.time) {
+    lines.push_back(fmt::format("upload {}, kernel {}, download {}",
+                                time_text(row.transfers->upload_time), time_text(row.time->median),
+                                time_text(row.transfers->download_time)));
+  }
   if (!row.check) return lines;
   for (const auto& m : row.check->mismatches) {
     lines.push_back(

@@ -75,7 +75,9 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
           {"message", cell(row.message)},
           {"warnings", cell(fmt::to_string(fmt::join(row.warnings, " | ")))},
           {"complete", cell(document.complete)},
-          {"notes", cell(fmt::to_string(fmt::join(row.notes, " | ")))}};
+          {"notes", cell(fmt::to_string(fmt::join(row.notes, " | ")))},
+          {"upload_time", cell(row.transfers, &results::Transfers::upload_time)},
+          {"download_time", cell(row.transfers, &results::Transfers::download_time)}};
 }
 
 }  // namespace

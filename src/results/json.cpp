@@ -35,7 +35,9 @@ void fields(Is<Kernel> auto& record, auto visit) {
   FIELD(name), FIELD(block), FIELD(grid), FIELD(compile_time), FIELD(cached), FIELD(registers);
   FIELD(shared_bytes), FIELD(private_bytes), FIELD(occupancy);
 }
-void fields(Is<Transfers> auto& record, auto visit) { FIELD(upload_time), FIELD(download_time); }
+void fields(Is<Transfers> auto& record, auto visit) {
+  FIELD(upload_time), FIELD(download_time), FIELD(shown);
+}
 void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);

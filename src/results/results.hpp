@@ -73,6 +73,7 @@ struct Kernel {
 struct Transfers {
   double upload_time = 0;
   double download_time = 0;
+  bool shown = false;  ///< In the table too, beside the kernel's time.
 };
 
 struct Row {

@@ -100,8 +100,8 @@ Elements random_units(const GF2n& field, std::size_t count) {
 
 GF2n with_clmul(const GF2n& field, bool clmul) {
   const DeviceInfo& device = field.device().info();
-  // OpenCL stands in for the instruction, but CUDA would fail to compile it.
-  if (device.api == Api::cuda && !device.carryless_multiply) return field;
+  // PoCL stands in for the instruction. A GPU's compiler would take minutes over that, or fail.
+  if (device.is_gpu && !device.carryless_multiply) return field;
   return GF2n(std::make_shared<ops::gf2n::Field>(
       make_engine(field.device(), field.implementation().engine().modulus(), {.clmul = clmul}),
       field.is_ring()));

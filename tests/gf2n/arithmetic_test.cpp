@@ -16,7 +16,7 @@ using ops::gf2n::most_register_degree;
 using ops::gf2n::most_team_degree;
 
 /// Each degree has kernels of its own, so the degrees are dealt out to tests that run side by side.
-constexpr std::size_t hands = 4;
+const std::size_t hands = full_run() ? 16 : 4;
 class EveryDegree : public testing::TestWithParam<std::tuple<std::string, std::size_t>> {};
 INSTANTIATE_TEST_SUITE_P(, EveryDegree,
                          testing::Combine(testing::ValuesIn(all_devices()),
@@ -60,8 +60,8 @@ TEST_P(Gf2n, MultipliesAtEachSwitchByClmul) {
 }
 
 TEST_P(Gf2n, MultipliesAtEachSwitchOfLongElements) {
-  for (const std::uint64_t n :
-       both_sides({most_team_degree / 2, most_team_degree, 64 * (ops::gf2n::fourier_words - 1)})) {
+  for (const std::uint64_t n : both_sides({ops::gf2n::most_lone_team_degree, most_team_degree,
+                                           64 * (ops::gf2n::fourier_words - 1)})) {
     expect_products(GF2n::ring(n, device()), 1);
   }
   // In a batch, teams go on to their limit.
@@ -147,6 +147,22 @@ TEST_P(Gf2n, AddsUpLongDotProducts) {
   const auto total = std::accumulate(a.begin(), a.end(), 0, std::bit_xor());
   EXPECT_EQ(field.from_bytes(a).dot(field(0x53)).at(0),
             ntl::remainder(ntl::product(total, 0x53), 0x11b));
+}
+
+TEST_P(Gf2n, EvaluatesLongPolynomialsAtFewPoints) {
+  for (const std::uint64_t n : {8, 163, 2049}) {
+    const GF2n field(n, device());
+    const Elements coefficients = random_elements(field, 2100, 1);
+    const Elements points = random_elements(field, 2, 2);
+    const Polynomial modulus = field.modulus();
+    Elements values(2);
+    for (std::size_t i = 0; i < 2; ++i) {
+      for (auto c = coefficients.rbegin(); c != coefficients.rend(); ++c) {
+        values[i] = ntl::sum(*c, ntl::remainder(ntl::product(values[i], points[i]), modulus));
+      }
+    }
+    EXPECT_EQ(field(coefficients).evaluate(field(points)).to_list(), values) << n;
+  }
 }
 
 TEST_P(Gf2n, TakesArraysPast4GiB) {

@@ -58,7 +58,10 @@ TEST_P(Fields, ElementsPackIntoBytesThenWords) {
   EXPECT_EQ(a.to_bytes(), (Bytes{0xbc, 0x0a, 1, 0, 0, 0}));
   EXPECT_EQ(field.from_bytes(a.to_bytes()).part(1, 2).to_list(), (Elements{1, 0}));
   EXPECT_THAT([&] { return a.at(3); }, throws<InvalidArgument>("index 3"));
-  EXPECT_THAT([&] { return a.part(2, SIZE_MAX); }, throws<InvalidArgument>("index 2"));
+  EXPECT_THAT([&] { return a.part(2, SIZE_MAX); }, throws<InvalidArgument>("past the end"));
+  EXPECT_THAT([&] { return field.from_hex({"1", "z"}); },
+              throws<InvalidArgument>("element 1: 'z'"));
+  EXPECT_EQ(field(std::vector<std::uint64_t>{7, 9}).to_list(), (Elements{7, 9}));
 }
 
 TEST_P(Fields, AReducibleModulusIsRefusedUnlessARingIsAskedFor) {
@@ -71,12 +74,19 @@ TEST_P(Fields, AReducibleModulusIsRefusedUnlessARingIsAskedFor) {
               throws<DivisionByZero>("element 2 has no inverse"));
 }
 
-TEST_P(Fields, PastTheLimitOfTheTestOnlyARootIsSeen) {
-  const std::uint64_t n = GF2n::most_tested_sparse_degree + 2;
-  const GF2n trusted(n, Polynomial::from_exponents({n, 2, 0}), device());
-  EXPECT_THAT([&] { return trusted(1).sqrt(); }, throws<InvalidArgument>("repeated factor"));
-  EXPECT_THAT([&] { GF2n(n, Polynomial::from_exponents({n, 0}), device()); },
-              throws<InvalidArgument>("reducible"));
+TEST_P(Fields, PastTheLimitOfTheTestOnlyPlainFactorsAreSeen) {
+  // A root, a square, and a multiple of x^2 + x + 1.
+  const std::uint64_t n = 200'000;
+  for (const auto& exponents : {std::vector<std::uint64_t>{n, 0}, {n, 6, 0}, {n, 1, 0}}) {
+    EXPECT_THAT([&] { GF2n(n, Polynomial::from_exponents(exponents), device()); },
+                throws<InvalidArgument>("reducible"));
+  }
+  const Polynomial hidden =
+      ntl::product(GF2n(19937, device()).modulus(), GF2n(2048, device()).modulus());
+  const GF2n trusted(19937 + 2048, hidden, device());
+  EXPECT_FALSE(trusted.is_proven_field());
+  EXPECT_THAT(trusted.name(), testing::EndsWith("(taken on trust)"));
+  EXPECT_TRUE(GF2n(8, 0x11d, device()).is_proven_field());
 }
 
 TEST_P(Fields, ADegreeOrModulusOutOfRangeIsNamed) {
@@ -142,6 +152,18 @@ TEST_P(Fields, ZeroToAPowerIsZeroUnlessThatIsZero) {
   const GF2n field(8, device());
   EXPECT_EQ(field({0, 7}).pow(0).to_list(), (Elements{1, 1}));
   EXPECT_EQ(field({0, 7}).pow(2 * 255).to_list(), (Elements{0, 1}));
+}
+
+TEST_P(Fields, AStreamWaitsForOperandsThatAreStillBeingMade) {
+  const GF2n field(163, device());
+  const Stream stream(device());
+  const GF2nArray one = field(1);
+  const GF2nArray a = field(random_elements(field, 500, 1));
+  const GF2nArray slow = a.pow({random_polynomial(160, 1), false});
+  const GF2nArray out = field.zeros(a.size());
+  field.multiply(slow, one, out, stream);
+  stream.finish();
+  EXPECT_EQ(out.to_bytes(), slow.to_bytes());
 }
 
 TEST_P(Fields, SeveralThreadsAndStreamsShareOne) {

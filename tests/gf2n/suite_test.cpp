@@ -2,6 +2,7 @@
 #include "device/cuda/cuda.hpp"
 #include "fakes/fake_device.hpp"
 #include "measure/limit.hpp"
+#include "report/cells.hpp"
 #include "run/selection.hpp"
 #include "suites/catalog.hpp"
 #include "support/devices.hpp"
@@ -77,7 +78,8 @@ TEST_P(Gf2nSuite, SumsAreRightInAnyShape) {
     settings.insert(settings.end(), {"n=8", "count=100003"});
     const Row row = measured(device(), named("add"), settings);
     ASSERT_EQ(row.status, Status::ok) << row.message.value_or("");
-    EXPECT_GT(row.transfers->upload_time, 0);
+    EXPECT_THAT(report::findings_of(row),
+                ElementsAre(testing::MatchesRegex("upload .*s, kernel .*s, download .*s")));
   }
 }
 

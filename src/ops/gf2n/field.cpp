@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <kerngauge/error.hpp>
-
-#include "ops/gf2n/host/euclid.hpp"
 
 namespace kerngauge::ops::gf2n {
 namespace {
+
+/// For each point, to pay for the launches.
+constexpr std::uint64_t least_folded_terms = 1024;
 
 /// The number from 1 to 2^n - 1 that equals `exponent` modulo the last. Zero then still gives zero.
 Words folded(Words exponent, std::uint64_t n) {
@@ -28,8 +30,10 @@ Words folded(Words exponent, std::uint64_t n) {
 }  // namespace
 
 std::string name_of(const Modulus& modulus, bool ring) {
-  return fmt::format("{} modulo {}", ring ? "the ring" : fmt::format("GF(2^{})", modulus.degree()),
-                     Polynomial::from_words(modulus.polynomial()).text());
+  const std::string text = Polynomial::from_words(modulus.polynomial()).text();
+  if (ring) return fmt::format("the ring modulo {}", text);
+  return fmt::format("GF(2^{}) modulo {}{}", modulus.degree(), text,
+                     modulus.known_irreducible() ? "" : " (taken on trust)");
 }
 
 Field::Field(std::shared_ptr<const Engine> engine, bool ring)
@@ -50,42 +54,36 @@ Buffer Field::zeros(std::uint64_t count) const {
   return out;
 }
 
-Buffer Field::inverse(const Buffer& a) const {
-  if (a.size() == 0) return a;
-  Buffer out(engine_->device(), a.size());
+bool Field::invert(const Buffer& a, const Buffer& out) const {
   const Bytes all_well(4);
   const Buffer failed(engine_->device(), all_well);
   engine_->invert(InverseMethod::batch, a, out, failed, stream_);
-  if (failed.download() != all_well) throw_for_non_unit(a, out);
-  return out;
+  return failed.download() == all_well;
 }
 
-void Field::throw_for_non_unit(const Buffer& a, const Buffer& results) const {
-  const Modulus& modulus = engine_->modulus();
-  const auto element = [&](const Bytes& all, std::uint64_t i) {
-    return ConstByteSpan(all).subspan(i * modulus.element_bytes(), modulus.element_bytes());
-  };
-  const auto is_zero = [](ConstByteSpan bytes) {
-    return std::ranges::all_of(bytes, std::logical_not());
-  };
-  const Bytes operands = a.download();
-  const std::uint64_t count = engine_->count_of(a);
-  for (std::uint64_t i = 0; i < count; ++i) {
-    if (!is_zero(element(operands, i))) continue;
-    throw DivisionByZero(fmt::format("division by zero: element {} is 0", i));
+Buffer Field::inverse(const Buffer& a) const {
+  if (a.size() == 0) return a;
+  if (Buffer out(engine_->device(), a.size()); invert(a, out)) return out;
+  throw_for_non_unit(a);
+}
+
+// One such element spoils its whole batch, so the first is found by bisection.
+void Field::throw_for_non_unit(const Buffer& a) const {
+  std::uint64_t first = 0;
+  for (std::uint64_t count = engine_->count_of(a); count > 1;) {
+    const std::uint64_t half = count / 2;
+    const Buffer aligned = allocate(half);
+    stream_.copy(engine_->part(a, first, half), aligned);
+    const bool all_units = invert(aligned, allocate(half));
+    first += all_units ? half : 0;
+    count = all_units ? count - half : half;
   }
-  // A non-unit spoils the results of its whole batch, so each of those is tried by itself.
-  const Bytes spoilt = results.download();
-  for (std::uint64_t i = 0; i < count; ++i) {
-    if (is_zero(element(spoilt, i)) &&
-        !inverse_modulo(words_of(element(operands, i)), modulus.polynomial())) {
-      throw DivisionByZero(
-          fmt::format("element {} has no inverse in {}: it shares a factor with the modulus", i,
-                      name_of(modulus, true)));
-    }
+  if (bit_length(words_of(engine_->part(a, first, 1).download())) == 0) {
+    throw DivisionByZero(fmt::format("division by zero: element {} is 0", first));
   }
-  throw DeviceError(
-      "the device found no inverse where there is one; has an element more than n bits?");
+  throw DivisionByZero(
+      fmt::format("element {} has no inverse in {}: it shares a factor with the modulus", first,
+                  name_of(engine_->modulus(), true)));
 }
 
 Buffer Field::power(const Buffer& a, const Exponent& exponent) const {
@@ -133,32 +131,64 @@ Buffer Field::trace(const Buffer& a) const {
   return out;
 }
 
-// The polynomials are cut into rows of n-bit digits, and the upper rows are folded onto the lower.
+Buffer Field::fold(const Buffer& rows, std::uint64_t pitch, const Buffer& base,
+                   std::uint64_t few) const {
+  const Engine& engine = *engine_;
+  std::uint64_t count = engine.count_of(rows) / pitch;
+  const std::uint64_t levels = std::bit_width(count);
+  // Weight i is base^(2^i).
+  const Buffer weights = zeros(levels * engine.granule());
+  const auto weight = [&](std::uint64_t i) {
+    return engine.part(weights, i * engine.granule(), 1);
+  };
+  stream_.copy(base, weight(0));
+  for (std::uint64_t i = 1; count > std::uint64_t{1} << i; ++i)
+    engine.square(weight(i - 1), weight(i), stream_);
+  while (count > few) {
+    const std::uint64_t kept = std::bit_floor(count - 1);
+    const Buffer upper = engine.part(rows, kept * pitch, (count - kept) * pitch);
+    const Buffer lower = rows.slice(0, upper.size());
+    engine.multiply(upper, weight(std::bit_width(kept) - 1), upper, stream_);
+    engine.add(lower, upper, lower, stream_);
+    count = kept;
+  }
+  return engine.part(rows, 0, count * pitch);
+}
+
+Buffer Field::evaluate(const Buffer& coefficients, const Buffer& points) const {
+  const Engine& engine = *engine_;
+  const std::uint64_t count = engine.count_of(points);
+  if (count == 0 || coefficients.size() == 0) return zeros(count);
+  Buffer out = allocate(count);
+  if (engine.count_of(coefficients) / count < least_folded_terms ||
+      count > engine.device().info().compute_units) {
+    engine.evaluate(coefficients, points, out, stream_);
+    return out;
+  }
+  // Horner's rule at a few points would leave the device idle, so they take turns with all of it.
+  const Buffer terms(engine.device(), coefficients.size());
+  const Buffer point = allocate(1);
+  const Buffer value = allocate(1);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    stream_.copy(coefficients, terms);
+    stream_.copy(engine.part(points, i, 1), point);
+    engine.evaluate(fold(terms, 1, point, engine.granule()), point, value, stream_);
+    stream_.copy(value, engine.part(out, i, 1));
+  }
+  return out;
+}
+
+// A polynomial's digits of n bits are the coefficients of one in x^n, which is the modulus's tail.
 Buffer Field::reduce(const Buffer& polynomials, std::uint64_t width) const {
   const Engine& engine = *engine_;
   const std::uint64_t count = polynomials.size() / width;
   Buffer out = allocate(count);
   if (count == 0) return out;
   const std::uint64_t pitch = round_up(count, engine.granule());
-  std::uint64_t rows = divide_up(8 * width, engine.modulus().degree());
-  const Buffer digits = allocate(rows * pitch);
+  const Buffer digits = allocate(divide_up(8 * width, engine.modulus().degree()) * pitch);
   engine.digits(polynomials, width, pitch, digits, stream_);
-
-  // Weight i is x^(n 2^i).
-  std::vector weights{engine.element(engine.modulus().tail())};
-  while (rows > std::uint64_t{1} << weights.size()) {
-    weights.push_back(allocate(1));
-    engine.square(weights[weights.size() - 2], weights.back(), stream_);
-  }
-  for (std::size_t i = weights.size(); rows > 1;) {
-    const std::uint64_t kept = std::uint64_t{1} << --i;
-    const Buffer upper = engine.part(digits, kept * pitch, (rows - kept) * pitch);
-    const Buffer lower = digits.slice(0, upper.size());
-    engine.multiply(upper, weights[i], upper, stream_);
-    engine.add(lower, upper, lower, stream_);
-    rows = kept;
-  }
-  stream_.copy(engine.part(digits, 0, count), out);
+  const Buffer remainders = fold(digits, pitch, engine.element(engine.modulus().tail()), 1);
+  stream_.copy(engine.part(remainders, 0, count), out);
   return out;
 }
 

@@ -25,10 +25,18 @@ class Field {
   [[nodiscard]] Buffer power(const Buffer& a, const Exponent& exponent) const;
   [[nodiscard]] Buffer square_root(const Buffer& a) const;
   [[nodiscard]] Buffer trace(const Buffer& a) const;
+  [[nodiscard]] Buffer evaluate(const Buffer& coefficients, const Buffer& points) const;
   [[nodiscard]] Buffer reduce(const Buffer& polynomials, std::uint64_t width) const;
 
  private:
-  [[noreturn]] void throw_for_non_unit(const Buffer& a, const Buffer& results) const;
+  /// False if an element has no inverse.
+  [[nodiscard]] bool invert(const Buffer& a, const Buffer& out) const;
+  [[noreturn]] void throw_for_non_unit(const Buffer& a) const;
+  /// Takes rows of `pitch` elements as the coefficients of a polynomial in `base`, and folds them
+  /// in halves until at most `few` are left, a power of two. Those give the same value, and are
+  /// returned.
+  [[nodiscard]] Buffer fold(const Buffer& rows, std::uint64_t pitch, const Buffer& base,
+                            std::uint64_t few) const;
 
   std::shared_ptr<const Engine> engine_;
   Stream stream_;

@@ -35,14 +35,18 @@ Stream stream_for(const GF2n& field, const GF2nArray& a, const GF2nArray& out,
     throw InvalidArgument(
         fmt::format("the result has {} elements, but `out` has {}", a.size(), out.size()));
   }
-  if (stream) device::require_on(field.device(), stream->device(), "stream");
-  return stream.value_or(field.implementation().stream());
+  const Stream& usual = field.implementation().stream();
+  if (!stream) return usual;
+  device::require_on(field.device(), stream->device(), "stream");
+  // The operands and `out` were made on the default stream, and may not be ready.
+  if (&stream->queue() != &usual.queue()) stream->wait(usual.record());
+  return *stream;
 }
 
 void require_within(std::size_t size, std::size_t first, std::size_t count) {
   if (first <= size && count <= size - first) return;
-  throw InvalidArgument(
-      fmt::format("an array of {} elements has no {} from index {}", size, count, first));
+  throw InvalidArgument(fmt::format("index {} is past the end of an array of {} elements",
+                                    std::max(first, size), size));
 }
 
 }  // namespace
@@ -147,11 +151,7 @@ GF2nArray GF2nArray::dot(const GF2nArray& other) const {
 
 GF2nArray GF2nArray::evaluate(const GF2nArray& points) const {
   require_in(field_, points);
-  if (size() == 0 || points.size() == 0) return field_.zeros(points.size());
-  const auto& field = field_.implementation();
-  GF2nArray out(field_, field.allocate(points.size()));
-  field.engine().evaluate(buffer_, points.buffer_, out.buffer_, field.stream());
-  return out;
+  return {field_, field_.implementation().evaluate(buffer_, points.buffer_)};
 }
 
 }  // namespace kerngauge

@@ -33,7 +33,7 @@ Modulus tested(const Modulus& modulus) {
   if (is_listed(modulus)) return Modulus(modulus.polynomial(), true);
   const bool affordable = modulus.degree() <= (modulus.sparse() ? GF2n::most_tested_sparse_degree
                                                                 : GF2n::most_tested_degree);
-  if (has_a_root(modulus) || (affordable && !is_irreducible(modulus))) {
+  if (is_plainly_reducible(modulus) || (affordable && !is_irreducible(modulus))) {
     throw InvalidArgument(
         fmt::format("{} is reducible, so it makes no field; ask for a ring to use it",
                     Polynomial::from_words(modulus.polynomial()).text()));
@@ -89,6 +89,7 @@ GF2n GF2n::ring(std::uint64_t n, const Device& device) {
 const Device& GF2n::device() const { return field_->engine().device(); }
 std::uint64_t GF2n::degree() const { return field_->engine().modulus().degree(); }
 bool GF2n::is_ring() const { return field_->is_ring(); }
+bool GF2n::is_proven_field() const { return field_->engine().modulus().known_irreducible(); }
 std::string GF2n::name() const { return field_->name(); }
 std::size_t GF2n::element_bytes() const { return field_->engine().modulus().element_bytes(); }
 
@@ -108,6 +109,10 @@ GF2nArray GF2n::operator()(std::initializer_list<Polynomial> elements) const {
   return (*this)(std::vector(elements));
 }
 
+GF2nArray GF2n::operator()(const std::vector<std::uint64_t>& elements) const {
+  return (*this)(std::vector<Polynomial>(elements.begin(), elements.end()));
+}
+
 GF2nArray GF2n::operator()(const std::vector<Polynomial>& elements) const {
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const std::uint64_t bits = bit_length(elements[i].words());
@@ -117,8 +122,12 @@ GF2nArray GF2n::operator()(const std::vector<Polynomial>& elements) const {
 }
 
 GF2nArray GF2n::from_hex(const std::vector<std::string>& elements) const {
-  std::vector<Polynomial> polynomials(elements.size());
-  std::ranges::transform(elements, polynomials.begin(), Polynomial::from_hex);
+  std::vector<Polynomial> polynomials;
+  try {
+    for (const std::string& text : elements) polynomials.push_back(Polynomial::from_hex(text));
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(fmt::format("element {}: {}", polynomials.size(), error.what()));
+  }
   return (*this)(polynomials);
 }
 
@@ -126,7 +135,8 @@ GF2nArray GF2n::from_bytes(ConstByteSpan packed) const {
   const std::size_t each = element_bytes();
   if (packed.size() % each != 0) {
     throw InvalidArgument(
-        fmt::format("{} bytes are not whole elements of {}", packed.size(), each));
+        fmt::format("{} bytes are not whole elements of {} bytes; `reduce` takes any width",
+                    packed.size(), each));
   }
   const std::uint64_t n = degree();
   for (std::size_t first = 0; n < 8 * each && first < packed.size(); first += each) {
@@ -162,7 +172,7 @@ GF2nArray GF2n::reduce(const Buffer& packed, std::size_t width) const {
   device::require_on(device(), packed.device(), "input");
   if (width == 0 || packed.size() % width != 0) {
     throw InvalidArgument(
-        fmt::format("{} bytes are not whole polynomials of {}", packed.size(), width));
+        fmt::format("{} bytes are not whole polynomials of {} bytes", packed.size(), width));
   }
   return {*this, field_->reduce(packed, width)};
 }

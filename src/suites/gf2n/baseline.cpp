@@ -29,7 +29,7 @@ results::Baseline time_peer(const Peer& peer, const Pool& pool, std::uint64_t co
                             double amount) {
   const auto threads =
       static_cast<unsigned>(std::min<std::uint64_t>(system::thread_count(), count));
-  const std::uint64_t items = std::clamp<std::uint64_t>(pool.size() / threads / 32, 1, 64);
+  const std::uint64_t items = std::clamp<std::uint64_t>(pool.size() / threads / 32, 1, 256);
   std::vector batches{pool.load(peer, 0, items)};
   std::uint64_t rounds = 1;
   Seconds alone = best_time(batches, rounds);

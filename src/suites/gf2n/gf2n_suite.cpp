@@ -16,6 +16,9 @@ using results::number;
 using Numbers = std::initializer_list<std::uint64_t>;
 using Rows = std::vector<Params>;
 
+/// Past this degree, a row is by default one element.
+constexpr std::uint64_t longest_batched = 1U << 16;
+
 auto always(const Value& value) {
   return [=](const DeviceInfo&, const Params&) { return value; };
 }
@@ -43,7 +46,7 @@ std::uint64_t default_count(Operation operation, const DeviceInfo& device, const
   const std::uint64_t bytes = default_bytes(device, device.is_gpu ? 8 * MiB : 2 * MiB);
   std::uint64_t count = bytes / ops::gf2n::element_bytes_for(n);
   if (operation != Operation::add) {
-    if (n > 1U << 16) return 1;
+    if (n > longest_batched) return 1;
     const std::uint64_t word_products = std::uint64_t{device.compute_units}
                                         << (device.is_gpu ? 25 : 20);
     count = std::min(count, word_products / (words * words * products_each(operation, params)));
@@ -122,7 +125,11 @@ Benchmark declare(Operation operation, const char* name, const char* summary,
 }  // namespace
 
 Catalog gf2n_suite() {
-  const Axis steps{.name = "steps", .most = 1U << 16, .fallback = always(std::uint64_t{256})};
+  const Axis steps{.name = "steps",
+                   .most = 1U << 16,
+                   .fallback = [](const DeviceInfo&, const Params& params) -> std::uint64_t {
+                     return number(params, "n") <= longest_batched ? 256 : 4;
+                   }};
   return {declare(Operation::add, "add", "sums of `count` pairs of `n` bits",
                   {{.name = "passes", .most = 16, .kernels_only = true},
                    {.name = "words", .most = 8, .kernels_only = true},

@@ -24,11 +24,22 @@ class Arithmetic {
   explicit Arithmetic(const Task& task)
       : operation_(task.operation),
         steps_(task.steps),
+        together_(task.together),
         coefficients_(unpacked(task.coefficients, task.modulus.element_bytes())) {
     const auto bytes = ops::gf2n::bytes_of(task.modulus.polynomial());
     if (operation_ != Operation::add) build(modulus_, unpacked(bytes, bytes.size())[0]);
   }
 
+  void run(const Elements& a, const Elements& b, Elements& out) const {
+    if (together_) {
+      return invert_together(
+          a, out, [&](GF2X& to, auto& x, auto& y) { MulMod(to, x, y, modulus_); },
+          [&](GF2X& to, auto& x) { apply(x, x, to); });
+    }
+    for (std::size_t i = 0; i < a.size(); ++i) apply(a[i], (b.empty() ? a : b)[i], out[i]);
+  }
+
+ private:
   void apply(const GF2X& a, const GF2X& b, GF2X& out) const {
     switch (operation_) {
       case Operation::add:
@@ -50,9 +61,9 @@ class Arithmetic {
     }
   }
 
- private:
   Operation operation_;
   std::uint64_t steps_;
+  bool together_;
   Elements coefficients_;
   NTL::GF2XModulus modulus_;
 };
@@ -64,10 +75,7 @@ Peer ntl_peer(const Task& task) {
   const std::size_t each = task.modulus.element_bytes();
   const auto load = [=](ConstByteSpan a, ConstByteSpan b) -> PeerBatch {
     const auto out = std::make_shared<Elements>(a.size() / each);
-    return {[=, x = unpacked(a, each), y = unpacked(b, each)] {
-              for (std::size_t i = 0; i < x.size(); ++i)
-                arithmetic->apply(x[i], (y.empty() ? x : y)[i], (*out)[i]);
-            },
+    return {[=, x = unpacked(a, each), y = unpacked(b, each)] { arithmetic->run(x, y, *out); },
             [=](ByteSpan packed) {
               for (std::size_t i = 0; i < out->size(); ++i) {
                 BytesFromGF2X(&packed[i * each], (*out)[i], static_cast<long>(each));

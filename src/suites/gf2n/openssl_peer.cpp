@@ -16,6 +16,10 @@ constexpr std::uint64_t most_inverted_degree = 571;
 using Number = std::shared_ptr<BIGNUM>;
 using Numbers = std::vector<Number>;
 
+void check(int status) {
+  if (status == 0) throw Error("OpenSSL's BN_GF2m failed");
+}
+
 Numbers unpacked(ConstByteSpan packed, std::size_t each) {
   Numbers numbers;
   for (; !packed.empty(); packed = packed.subspan(each)) {
@@ -33,6 +37,7 @@ class Arithmetic {
   explicit Arithmetic(const Task& task)
       : operation_(task.operation),
         steps_(task.steps),
+        together_(task.together),
         coefficients_(unpacked(task.coefficients, task.modulus.element_bytes())),
         exponent_(number_of({&task.steps, 1})),
         modulus_(number_of(task.modulus.polynomial())) {
@@ -41,35 +46,46 @@ class Arithmetic {
     terms_.push_back(-1);
   }
 
-  bool apply(const BIGNUM* a, const BIGNUM* b, BIGNUM* out, BN_CTX* context) const {
-    int fine = 1;
-    switch (operation_) {
-      case Operation::add:
-        return BN_GF2m_add(out, a, b) != 0;
-      case Operation::square:
-        return BN_GF2m_mod_sqr_arr(out, a, terms_.data(), context) != 0;
-      case Operation::pow:
-        return BN_GF2m_mod_exp_arr(out, a, exponent_.get(), terms_.data(), context) != 0;
-      case Operation::inverse:
-        return BN_GF2m_mod_inv(out, a, modulus_.get(), context) != 0;
-      case Operation::horner:
-        BN_copy(out, coefficients_.back().get());
-        for (std::uint64_t i = steps_; i-- != 0;) {
-          fine &= BN_GF2m_mod_mul_arr(out, out, a, terms_.data(), context);
-          fine &= BN_GF2m_add(out, out, coefficients_[i].get());
-        }
-        break;
-      default:
-        for (std::uint64_t i = 0; i < steps_; ++i) {
-          fine &= BN_GF2m_mod_mul_arr(out, i == 0 ? a : out, b, terms_.data(), context);
-        }
+  void run(const Numbers& a, const Numbers& b, const Numbers& out, BN_CTX* context) const {
+    if (together_) {
+      return invert_together(
+          a, out,
+          [&](auto& to, auto& x, auto& y) { multiply(to.get(), x.get(), y.get(), context); },
+          [&](auto& to, auto& x) { apply(x.get(), nullptr, to.get(), context); });
     }
-    return fine != 0;
+    for (std::size_t i = 0; i < a.size(); ++i)
+      apply(a[i].get(), (b.empty() ? a : b)[i].get(), out[i].get(), context);
   }
 
  private:
+  void multiply(BIGNUM* out, const BIGNUM* a, const BIGNUM* b, BN_CTX* context) const {
+    check(BN_GF2m_mod_mul_arr(out, a, b, terms_.data(), context));
+  }
+
+  void apply(const BIGNUM* a, const BIGNUM* b, BIGNUM* out, BN_CTX* context) const {
+    switch (operation_) {
+      case Operation::add:
+        return check(BN_GF2m_add(out, a, b));
+      case Operation::square:
+        return check(BN_GF2m_mod_sqr_arr(out, a, terms_.data(), context));
+      case Operation::pow:
+        return check(BN_GF2m_mod_exp_arr(out, a, exponent_.get(), terms_.data(), context));
+      case Operation::inverse:
+        return check(BN_GF2m_mod_inv(out, a, modulus_.get(), context));
+      case Operation::horner:
+        for (std::uint64_t i = steps_; i-- != 0;) {
+          multiply(out, i + 1 == steps_ ? coefficients_.back().get() : out, a, context);
+          check(BN_GF2m_add(out, out, coefficients_[i].get()));
+        }
+        return;
+      default:
+        for (std::uint64_t i = 0; i < steps_; ++i) multiply(out, i == 0 ? a : out, b, context);
+    }
+  }
+
   Operation operation_;
   std::uint64_t steps_;
+  bool together_;
   Numbers coefficients_;
   Number exponent_, modulus_;
   std::vector<int> terms_;
@@ -90,12 +106,7 @@ std::optional<Peer> openssl_peer(const Task& task) {
     const Numbers out = unpacked(a, each);
     const std::shared_ptr<BN_CTX> context(BN_CTX_new(), BN_CTX_free);
     return {[=, x = unpacked(a, each), y = unpacked(b, each)] {
-              for (std::size_t i = 0; i < x.size(); ++i) {
-                if (arithmetic->apply(x[i].get(), (y.empty() ? x : y)[i].get(), out[i].get(),
-                                      context.get()))
-                  continue;
-                throw Error("OpenSSL's BN_GF2m failed");
-              }
+              arithmetic->run(x, y, out, context.get());
             },
             [=](ByteSpan packed) {
               for (std::size_t i = 0; i < out.size(); ++i) {

@@ -98,7 +98,9 @@ measure::Reference pooled_reference(const Task& task, std::uint64_t count, std::
   const std::uint64_t size = pool_size(task, count);
   std::vector peers{ntl_peer(task)};
   if (auto openssl = openssl_peer(task)) peers.push_back(std::move(*openssl));
-  const auto pool = make_pool(task, peers[0], size, seed);
+  Task one_by_one = task;
+  one_by_one.together = false;
+  const auto pool = make_pool(task, task.together ? ntl_peer(one_by_one) : peers[0], size, seed);
   return {.name = peers[0].name,
           .input = {each, each * count},
           .output = {each, each * count},

@@ -64,6 +64,7 @@ Task task_from(Operation operation, const Params& params, std::uint64_t seed) {
     task.coefficients =
         random_elements(seed, measure::Use::coefficients, task.modulus, 0, task.steps + 1);
   }
+  task.together = says(params, "method", "batch");
   return task;
 }
 

@@ -14,7 +14,8 @@ struct Task {
   ops::gf2n::Modulus modulus;
   /// The products of a chain or of Horner's rule, or the exponent.
   std::uint64_t steps = 1;
-  Bytes coefficients;  ///< For Horner's rule, the constant first.
+  Bytes coefficients;     ///< For Horner's rule, the constant first.
+  bool together = false;  ///< Inverses may share their work, by Montgomery's trick.
 
   [[nodiscard]] unsigned operands() const {
     return operation == Operation::add || operation == Operation::mul ||

@@ -73,6 +73,7 @@ measure::Work work_of(Operation operation, const DeviceInfo& device, const Param
   measure::Work work{static_cast<double>(number(params, "count")) * static_cast<double>(each),
                      "op/s"};
   if (device.api != Api::cpu) add_launches(work, device, task, params);
+  work.shows_transfers = operation == Operation::add;
   if (operation == Operation::add) return work;
   work.notes = {modulus_note(task, params)};
   if (says(params, "clmul", "auto") && !device.carryless_multiply && task.modulus.degree() > 8) {

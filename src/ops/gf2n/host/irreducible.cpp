@@ -11,11 +11,13 @@ namespace {
 
 /// Factors of degree d divide x^(2^d - 1) + 1, and a sparse polynomial is quickly taken modulo
 /// that. Up to the size where this costs more than it saves, it settles four candidates in five.
-bool has_small_factor(std::uint64_t degree, const Taps& taps) {
-  for (std::uint64_t period = 3; period < degree / 2; period = 2 * period + 1) {
-    const Words rest = sum_of_powers(
-        std::array{degree % period, taps[0] % period, taps[1] % period, taps[2] % period, 0UL});
-    if (!inverse_modulo(rest, sum_of_powers(std::array{period, 0UL}))) return true;
+bool has_small_factor(const Modulus& modulus) {
+  const auto exponents = exponents_of(modulus.polynomial());
+  const std::uint64_t end = std::min<std::uint64_t>(modulus.degree() / 2, 4096);
+  for (std::uint64_t period = 3; period < end; period = 2 * period + 1) {
+    auto rest = exponents;
+    for (std::uint64_t& exponent : rest) exponent %= period;
+    if (!inverse_modulo(sum_of_powers(rest), sum_of_powers(std::array{period, 0UL}))) return true;
   }
   return false;
 }
@@ -53,8 +55,11 @@ class Candidates {
 
 }  // namespace
 
-bool has_a_root(const Modulus& modulus) {
-  return !bit(modulus.polynomial(), 0) || term_count(modulus.polynomial()) % 2 == 0;
+bool is_plainly_reducible(const Modulus& modulus) {
+  const Words& polynomial = modulus.polynomial();
+  const std::uint64_t terms = term_count(polynomial);
+  return !bit(polynomial, 0) || terms % 2 == 0 || bit_length(every_other_bit(polynomial, 1)) == 0 ||
+         (terms < 1000 && has_small_factor(modulus));
 }
 
 // Rabin's test.
@@ -85,9 +90,9 @@ Taps search_modulus(std::uint64_t degree) {
     for (Taps& taps : batch) taps = candidates.next();
     std::vector<char> irreducible(at_once);
     system::in_parallel(at_once, 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
-      irreducible[i] =
-          static_cast<char>(batch[i][0] < degree && !has_small_factor(degree, batch[i]) &&
-                            is_irreducible(Modulus(polynomial_with(degree, batch[i]))));
+      if (batch[i][0] >= degree) return;
+      const Modulus modulus(polynomial_with(degree, batch[i]));
+      irreducible[i] = static_cast<char>(!is_plainly_reducible(modulus) && is_irreducible(modulus));
     });
     const auto first = std::ranges::find(irreducible, 1);
     if (first != irreducible.end())

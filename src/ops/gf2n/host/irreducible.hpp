@@ -10,8 +10,8 @@ namespace kerngauge::ops::gf2n {
 /// It takes n squarings.
 bool is_irreducible(const Modulus& modulus);
 
-/// Whether x or x + 1 divides it, which is quick to see at any degree.
-bool has_a_root(const Modulus& modulus);
+/// What is quick to see at any degree: a root, a square, and in one of few terms a small factor.
+bool is_plainly_reducible(const Modulus& modulus);
 
 /// The middle exponents, highest first. A trinomial has two zeros.
 using Taps = std::array<std::uint32_t, 3>;

@@ -161,8 +161,8 @@ KG_KERNEL KG_ENTRY(PARAMETERS) {
     if (i >= TILE || !present) continue;
 #ifdef KG_ENTRY_gf_fourier_out
     const u32 piece = piece_at(i / LINES * STRIDE + inner);
-    ROW(spectra, count + outer)
-    [piece == 0 ? 0 : POINTS - piece] = done[i] ^ (done[i] >> 60) * ONES_61;
+    KG_GLOBAL u64* const pieces = ROW(spectra, count + outer);
+    pieces[piece == 0 ? 0 : POINTS - piece] = done[i] ^ (done[i] >> 60) * ONES_61;
 #else
     points[i / LINES * STRIDE] = done[i];
 #endif

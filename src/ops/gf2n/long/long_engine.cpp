@@ -81,7 +81,8 @@ class LongEngine final : public KernelEngine {
                          .files = {embedded::ops_gf2n_carryless, embedded::ops_gf2n_long_rows,
                                    embedded::ops_gf2n_long_euclid},
                          .macros = {{"CLMUL", clmul()}},
-                         .block = block_threads(device().info(), {}, words_ <= 1024 ? 128 : 512)},
+                         .block = block_threads(device().info(), {}, words_ <= 1024 ? 128 : 512),
+                         .pool_bytes = 48},
                         grid_blocks(device().info(), {}, count, words_ <= 1024 ? 8 : 1),
                         word_products(clmul(), products)};
     scratch_.lend(8ULL * room_words * launch.grid, stream, [&](const Buffer& room) {
@@ -92,7 +93,7 @@ class LongEngine final : public KernelEngine {
 
   /// A long team does less work than a transform, but a few of them leave the device idle.
   [[nodiscard]] const LongProduct& multiplier_for(std::uint64_t count) const {
-    const bool idle = degree_ > most_team_degree / 2 && 8 * count < device().info().compute_units;
+    const bool idle = degree_ > most_lone_team_degree && 8 * count < device().info().compute_units;
     return team_ && !idle ? *team_ : *fourier_;
   }
 

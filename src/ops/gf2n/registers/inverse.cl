@@ -5,18 +5,19 @@ KG_FUNCTION Value inverse_by_power(const Value a, const Modulus* modulus) {
   int top = 0;
   while ((N - 1) >> top > 1) ++top;
   // `power` is a^(2^ones - 1). For each bit of N - 1, `ones` doubles, and grows by that bit.
+  // The last step only squares; it is in the loop so that the square is compiled once.
   Value power = a;
   int ones = 1;
-  KG_ROLLED for (int step = 2 * top - 1; step >= 0; --step) {
-    const bool doubles = step % 2 == 1;
-    if (!doubles && ((N - 1) >> step / 2 & 1) == 0) continue;
+  KG_ROLLED for (int step = 2 * top - 1; step >= -1; --step) {
+    const bool last = step == -1, doubles = step % 2 == 1;
+    if (!last && !doubles && ((N - 1) >> step / 2 & 1) == 0) continue;
     const Value factor = doubles ? power : a;
     const int squares = doubles ? ones : 1;
     KG_ROLLED for (int i = 0; i < squares; ++i) power = square(power, modulus);
-    power = multiply(power, factor, modulus);
+    if (!last) power = multiply(power, factor, modulus);
     ones += squares;
   }
-  return square(power, modulus);
+  return power;
 }
 
 // Euclid's algorithm by the division steps of host/euclid.cpp, which every thread takes alike.

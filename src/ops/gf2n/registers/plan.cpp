@@ -52,11 +52,11 @@ RegisterPlan::RegisterPlan(const DeviceInfo& device, const Modulus& modulus, boo
 
 void RegisterPlan::plan_packed() {
   arithmetic_.files.push_back(embedded::ops_gf2n_registers_packed);
-  resident_threads_ = 2048;
   arithmetic_.macros.emplace_back("TAIL", modulus_.tail()[0]);
   const double each = static_cast<double>(modulus_.element_bytes()) / 4;
   const auto n = static_cast<double>(modulus_.degree());
-  product_cost_.logic_ops = each * (5 * n - 3);
+  // In a loop, one factor's masks are made only once.
+  product_cost_.logic_ops = each * (4 * n - 3);
   square_cost_.logic_ops = each * 2 * n;
 }
 
@@ -69,16 +69,11 @@ void RegisterPlan::plan_reduced() {
   const bool fold_by_product = clmul_ && sparse && taps.size() > 1 && taps[0] < 64;
   // With clmad a sum costs as much as half a product, so long elements take longer digits.
   const std::uint64_t digit = clmul_ && words > 9 ? 2 : 1;
-  // Integer products are so long that loops around them cost little.
-  const bool unrolled = device_.is_gpu && (clmul_ || words <= (sparse ? 9 : 4));
-  // Uncapped, the compiler starts all the integer products at once, and few threads fit.
-  if (!clmul_ && unrolled) resident_threads_ = words <= 2 ? 1024 : 512;
   auto& macros = arithmetic_.macros;
   arithmetic_.files.insert(arithmetic_.files.end(),
                            {embedded::ops_gf2n_carryless, embedded::ops_gf2n_product,
                             embedded::ops_gf2n_registers_reduced});
-  macros.insert(macros.end(),
-                {{"CLMUL", clmul_}, {"DIGIT", digit}, {"UNROLLED", unrolled}, {"SPARSE", sparse}});
+  macros.insert(macros.end(), {{"CLMUL", clmul_}, {"DIGIT", digit}, {"SPARSE", sparse}});
   if (sparse) {
     add_taps(arithmetic_, modulus_);
     macros.emplace_back("FOLD_BY_PRODUCT", fold_by_product);
@@ -103,7 +98,15 @@ Launch RegisterPlan::launch(Entry entry, std::uint64_t count, const Steps& steps
                         embedded::ops_gf2n_registers_kernels});
   program.macros.emplace_back("BINARY", takes_b(entry));
   program.block = block_threads(device_, shape_, words <= 2 ? 256 : words <= 9 ? 128 : 64);
-  program.resident_blocks = std::clamp(resident_threads_ / program.block, 1U, 16U);
+  // Integer products are so long that loops around them cost little, and spare the compiler.
+  const std::uint64_t most_unrolled = !modulus_.sparse() ? 2 : entry == Entry::multiply ? 8 : 4;
+  const bool unrolled = device_.is_gpu && (clmul_ || words <= most_unrolled);
+  program.macros.emplace_back("UNROLLED", unrolled);
+  if (unrolled && !clmul_) {
+    // Uncapped, the compiler starts all the integer products at once, and few threads fit.
+    const unsigned threads = modulus_.degree() <= 16 ? 2048 : words <= 2 ? 1024 : 512;
+    program.resident_blocks = std::clamp(threads / program.block, 1U, 16U);
+  }
   std::uint64_t values_a_block = program.block;
   // Where the arithmetic bounds it, a few values a thread spread the cost of starting one.
   if (entry == Entry::multiply && !clmul_ && modulus_.degree() > 32) values_a_block *= 4;

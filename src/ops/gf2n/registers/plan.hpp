@@ -47,7 +47,6 @@ class RegisterPlan {
   Shape shape_;
   std::uint64_t lanes_;
   unsigned batch_ = 0;
-  unsigned resident_threads_ = 0;  ///< How many should fit on a compute unit, if that matters.
   Words constants_;
   device::Program arithmetic_;  ///< The files and macros of `multiply` and `square`.
   device::Cost product_cost_, square_cost_;

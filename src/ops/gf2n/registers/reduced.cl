@@ -16,8 +16,9 @@ KG_FUNCTION u64 bits_at(const u64* p, int bits, int at) {
          kg_funnel(limb(p, bits, i), limb(p, bits, i + 1), at & 31);
 }
 
-// Three copies of a long product would take too long to compile.
-#if !KG_GPU || (!SPARSE && WORDS > 8)
+// Five copies of a long product would take too long to compile.
+#if !KG_GPU || (!SPARSE && WORDS > 8 && \
+                !(CLMUL && (defined(KG_ENTRY_gf_multiply) || defined(KG_ENTRY_gf_square))))
 #define PRODUCT_FUNCTION KG_CALLED_FUNCTION
 #else
 #define PRODUCT_FUNCTION KG_FUNCTION
@@ -106,7 +107,7 @@ KG_FUNCTION Value square(const Value a, const Modulus* modulus) {
   KG_UNROLL_ON_GPU for (int lane = 0; lane < LANES; ++lane) {
     Element element = lane_of(&a, lane);
     Product p = {{0}};
-    KG_UNROLL_ON_GPU for (int i = 0; i < WORDS; ++i) {
+    OVER_WORDS for (int i = 0; i < WORDS; ++i) {
       const KgPair spread = carryless_square(element.words[i]);
       p.words[2 * i] = spread.low;
       p.words[2 * i + 1] = spread.high;
