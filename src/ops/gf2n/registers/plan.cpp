@@ -1,6 +1,7 @@
 #include "ops/gf2n/registers/plan.hpp"
 
 #include <array>
+#include <cmath>
 
 #include "ops/gf2n/carryless.cl.hpp"
 #include "ops/gf2n/kernel_engine.hpp"
@@ -86,10 +87,10 @@ void RegisterPlan::plan_reduced() {
   const double reduction = short_barrett ? 1 : !sparse ? whole : fold_by_product ? w - 0.5 : 0;
   product_cost_ = word_products(clmul_, whole + reduction);
   square_cost_ = word_products(clmul_, (!clmul_ ? 0 : n <= 32 ? 0.5 : w) + reduction);
-  if (!clmul_) square_cost_.logic_ops += 4 * static_cast<double>(n / 16);
+  if (!clmul_) square_cost_.logic_ops += 4 * std::floor(static_cast<double>(n) / 16);
 }
 
-Launch RegisterPlan::launch(Entry entry, std::uint64_t count, const Steps& steps) const {
+device::Program RegisterPlan::program_of(Entry entry) const {
   const std::uint64_t words = modulus_.words();
   device::Program program = arithmetic_;
   program.entry = entry_names[static_cast<std::size_t>(entry)];
@@ -107,17 +108,22 @@ Launch RegisterPlan::launch(Entry entry, std::uint64_t count, const Steps& steps
     const unsigned threads = modulus_.degree() <= 16 ? 2048 : words <= 2 ? 1024 : 512;
     program.resident_blocks = std::clamp(threads / program.block, 1U, 16U);
   }
-  std::uint64_t values_a_block = program.block;
-  // Where the arithmetic bounds it, a few values a thread spread the cost of starting one.
-  if (entry == Entry::multiply && !clmul_ && modulus_.degree() > 32) values_a_block *= 4;
   if (entry == Entry::invert_batch) {
     program.macros.emplace_back("BATCH", batch_);
-    values_a_block *= batch_;
   } else if (entry != Entry::dot && words > 2) {
     const std::uint64_t tile_bytes = 8 * words * program.block;
     const std::uint64_t pool_bytes = (takes_b(entry) ? 2 : 1) * tile_bytes;
     if (pool_bytes <= device_.local_bytes) program.pool_bytes = static_cast<unsigned>(pool_bytes);
   }
+  return program;
+}
+
+Launch RegisterPlan::launch(Entry entry, std::uint64_t count, const Steps& steps) const {
+  device::Program program = program_of(entry);
+  std::uint64_t values_a_block = program.block;
+  if (entry == Entry::invert_batch) values_a_block *= batch_;
+  // Where the arithmetic bounds it, a few values a thread spread the cost of starting one.
+  if (entry == Entry::multiply && !clmul_ && modulus_.degree() > 32) values_a_block *= 4;
   unsigned grid = grid_for(shape_, count, lanes_ * values_a_block);
   if (entry == Entry::dot) grid = grid_blocks(device_, {}, grid, 2048 / program.block);
 

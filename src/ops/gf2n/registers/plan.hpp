@@ -40,6 +40,7 @@ class RegisterPlan {
  private:
   void plan_packed();
   void plan_reduced();
+  [[nodiscard]] device::Program program_of(Entry entry) const;
 
   const DeviceInfo& device_;
   const Modulus& modulus_;
