@@ -34,6 +34,9 @@ struct DeviceInfo {
   std::uint64_t cache_bytes = 0;    ///< L2, over all compute units.
   std::uint64_t local_bytes = 0;    ///< Shared or local memory that one block may use.
   bool carryless_multiply = false;  ///< Its kernels can use NVIDIA's instruction `clmad`.
+  bool has_f16 = false;             ///< With denormals.
+  bool has_f64 = false;
+  std::string pci_address;  ///< As in "0000:3b:00.0"; or empty.
 };
 
 /// Every usable device: CUDA's, then OpenCL's, then `cpu`.

@@ -32,7 +32,12 @@ std::vector<device::Program> programs_of(const suites::Catalog& catalog,
   std::vector programs{device::cuda::gate_program()};
   for (const results::Row& row : plan.rows) {
     const auto benchmark = std::ranges::find(catalog, row.benchmark, &suites::Benchmark::name);
-    measure::Work work = benchmark->work(plan.device, row.params);
+    measure::Work work;
+    try {
+      work = benchmark->work(plan.device, row.params);
+    } catch (const Unsupported&) {
+      continue;  // A run would say so in the row, and launch nothing.
+    }
     if (work.launch) work.other_programs.push_back(work.launch->program);
     for (const device::Program& program : work.other_programs) {
       if (std::ranges::count(programs, identity(program), device::identity) == 0) {
@@ -53,8 +58,7 @@ ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& argu
     const auto programs = programs_of(catalog, plan);
     system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
       const Stopwatch watch;
-      const auto binary = Nvrtc::newest().compile(source_text(programs[i], plan.device),
-                                                  plan.device.compute_capability);
+      const auto binary = Nvrtc::newest().compile(programs[i], plan.device);
       if (!binary.stored) {
         throw Error(fmt::format(
             "cannot write to the cache '{}'; set KERNGAUGE_CACHE to a folder that can be written",

@@ -71,8 +71,9 @@ ExitStatus run_command(const suites::Catalog& catalog, const Arguments& argument
   }
   Outputs outputs(arguments);
   const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
-  const run::Plan plan = run::make_plan(benchmarks, run::select_devices(arguments.devices),
-                                        arguments.settings, arguments.full);
+  const run::Plan plan =
+      run::make_plan(benchmarks, run::select_devices(arguments.devices), arguments.settings,
+                     arguments.full, !arguments.patterns.empty());
   mention_unusable_gpus(arguments);
 
   std::size_t total = 0;

@@ -106,6 +106,9 @@ class Backend : public Resource {
   /// Compiles the program or takes it from the cache on disk, and loads it. Use `kernel`.
   virtual std::unique_ptr<Kernel> build(const Program& program) = 0;
 
+  /// Lets copies go straight between this device and another of its API. False if they cannot.
+  virtual bool reach(Backend& /*other*/) { return false; }
+
   virtual void enqueue(Queue& queue, const Launch& launch, const Arguments& arguments) {
     queue.launch(kernel(launch.program), launch.grid, arguments);
   }

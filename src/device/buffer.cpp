@@ -6,6 +6,7 @@
 #include <kerngauge/stream.hpp>
 
 #include "device/backend.hpp"
+#include "device/pinned.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge {
@@ -61,7 +62,9 @@ Bytes Buffer::download() const {
 
 device::Region Buffer::region() const { return {memory_.get(), offset_, size_}; }
 
-PinnedBuffer::PinnedBuffer(const Device& device, std::size_t size)
-    : data_(device.backend().allocate_pinned(padded_size(device.info(), size))), size_(size) {}
+PinnedBuffer::PinnedBuffer(const Device& device, std::size_t size) : size_(size) {
+  const std::size_t padded = padded_size(device.info(), size);
+  data_ = device::recorded_as_pinned(device, device.backend().allocate_pinned(padded), padded);
+}
 
 }  // namespace kerngauge

@@ -5,18 +5,33 @@
 
 namespace kerngauge::device {
 
+/// What an arithmetic peak saturates. Tensor cores go by the bits of a factor.
+enum class Unit : std::uint8_t {
+  f16,
+  f32,
+  f64,
+  i32_add,
+  i32_multiply,
+  tensor_32,
+  tensor_16,
+  tensor_8
+};
+
 /// The least work that the algorithm must do. The measuring code turns it into a limit.
 struct Cost {
   double look_ups = 0;       ///< Four-byte reads of shared memory that depend on the data.
   double logic_ops = 0;      ///< Gates, permutes and rotations, which only the logic pipe can do.
   double carryless_ops = 0;  ///< `clmad`s, each half of a carry-less product of 64-bit words.
   double memory_bytes = 0;   ///< Read plus written.
+  Unit unit = Unit::f32;
+  double unit_ops = 0;
 
   Cost& operator+=(const Cost& other) {
     look_ups += other.look_ups;
     logic_ops += other.logic_ops;
     carryless_ops += other.carryless_ops;
     memory_bytes += other.memory_bytes;
+    unit_ops += other.unit_ops;
     return *this;
   }
 };

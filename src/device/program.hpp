@@ -23,6 +23,7 @@ struct Program {
   unsigned block = 256;
   unsigned resident_blocks = 1;  ///< How many must fit on a compute unit; it caps the registers.
   unsigned pool_bytes = 0;       ///< The size of KG_LOCAL_POOL.
+  bool architecture_specific = false;  ///< For sm_90a and its like, which later GPUs cannot run.
 };
 
 /// The entry point and its macros, as in "aes ROUNDS=10 ...". They decide which files it has.

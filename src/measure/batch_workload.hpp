@@ -12,7 +12,9 @@ class BatchWorkload final : public Workload {
  public:
   using Operation = std::function<void(const Buffer& in, const Buffer& out, const Stream& stream)>;
 
-  BatchWorkload(const Device& device, std::uint64_t seed, Reference reference, Operation operation);
+  /// The inputs lie on `source`, if that is another device.
+  BatchWorkload(const Device& device, std::uint64_t seed, Reference reference, Operation operation,
+                const std::optional<Device>& source = {});
 
   void launch(const Stream& stream) override { operation_(in_, out_.data(), stream); }
   void spoil_outputs(const Stream& stream) override { out_.spoil(stream); }

@@ -25,7 +25,7 @@ struct Samples {
 };
 
 Timer::Method method_for(const Job& job, const Options& options) {
-  if (!job.work.launch) return Timer::Method::host;
+  if (!job.work.cost()) return Timer::Method::host;
   return options.profile ? Timer::Method::events : Timer::Method::gated_events;
 }
 
@@ -138,9 +138,14 @@ results::Kernel describe_kernel(const Device& device, const Work& work) {
 }
 
 results::Rate rate_of(const Job& job, double seconds) {
-  results::Rate rate{.value = job.work.amount / seconds, .unit = job.work.unit};
-  if (!job.work.launch) return rate;
-  if (auto bound = least_time(job.device.info(), job.work.launch->cost, job.hot_cache)) {
+  results::Rate rate{
+      .value = job.work.amount / seconds, .unit = job.work.unit, .is_latency = job.work.is_latency};
+  if (job.work.limit) std::tie(rate.limit, rate.limit_basis) = *job.work.limit;
+  const auto cost = job.work.cost();
+  if (!cost) return rate;
+  if (cost->memory_bytes > 0 && !job.hot_cache)
+    rate.memory_bytes_per_s = cost->memory_bytes / seconds;
+  if (auto bound = least_time(job.device.info(), *cost, job.hot_cache)) {
     rate.limit = job.work.amount / bound->time.count();
     rate.limit_basis = std::move(bound->basis);
   }
@@ -192,6 +197,7 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   }
   row.transfers = workload->transfers();
   if (row.transfers) row.transfers->shown = job.work.shows_transfers;
+  if (!options.profile) row.comparisons = workload->comparisons(stream);
   const auto time_baseline = workload->baseline();
   workload.reset();
   if (time_baseline && !options.profile) row.baseline = time_baseline(job.work.amount);

@@ -43,6 +43,8 @@ struct Reference {
   /// Gives an operand's items from `first` on, where random bytes will not do.
   std::function<void(unsigned operand, std::uint64_t first, ByteSpan items)> fill;
   std::optional<std::uint64_t> distinct;
+  /// False where the CPU's time would say nothing.
+  bool is_baseline = true;
   /// Times the CPU, where `compute` is no fair measure of it.
   std::function<results::Baseline(double amount)> baseline;
 

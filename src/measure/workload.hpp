@@ -16,13 +16,24 @@ namespace kerngauge::measure {
 struct Work {
   double amount = 0;
   std::string unit;  ///< Of the amount over time.
-  /// Without a kernel the host drives the work, and times it.
+  /// Without a kernel or a `queued_cost` the host drives the work, and times it.
   /// Where there are several, this is the costliest, with the cost of them all.
   std::optional<device::Launch> launch;
   std::vector<device::Program> other_programs;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   bool shows_transfers = false;
+  /// Of copies that are queued as a kernel would be.
+  std::optional<device::Cost> queued_cost;
+  /// A rate and its basis, where no cost gives them.
+  std::optional<std::pair<double, std::string>> limit;
+  /// Whatever the `cache` axis says.
+  bool hot_cache = false;
+  bool is_latency = false;
+
+  [[nodiscard]] std::optional<device::Cost> cost() const {
+    return launch ? launch->cost : queued_cost;
+  }
 };
 
 /// A benchmark with its data on the device.
@@ -35,6 +46,8 @@ class Workload : public device::Resource {
 
   /// Asked after the check.
   [[nodiscard]] virtual std::optional<results::Transfers> transfers() const { return {}; }
+  /// Other ways to do the same work, each timed and checked. Asked after a check that passed.
+  virtual std::vector<results::Comparison> comparisons(const Stream& /*stream*/) { return {}; }
 
   /// Times the same work on the CPU, given its amount. It is called after the workload is gone,
   /// so that the two never hold memory together.

@@ -4,28 +4,16 @@
 
 namespace kerngauge::ops {
 
-/// Passes the data through a buffer of bounded size, a chunk at a time.
-void KernelCipher::staged(Mode mode, const Counter& counter, std::uint64_t bytes,
-                          const Stream& stream, auto bring, auto deliver) const {
-  const Buffer stage(device(), std::min(bytes, staging_bytes(device().info())));
-  run_to_completion(stream, [&] {
-    for (std::uint64_t first = 0; first < bytes; first += stage.size()) {
-      const Buffer chunk = stage.slice(0, std::min(stage.size(), bytes - first));
-      bring(first, chunk);
-      enqueue(mode, advanced(counter, first / 16), chunk.region(), chunk.region(), stream.queue());
-      deliver(first, chunk);
-    }
-  });
-}
+KernelCipher::KernelCipher(const Device& device, Family family, const Shape& shape)
+    : Cipher(device, family),
+      pipeline_(Pipeline::of(device)),
+      streams_(shape.streams.value_or(Pipeline::usual_streams)) {}
 
 void KernelCipher::on_host(Mode mode, const Counter& counter, ConstByteSpan in,
                            ByteSpan out) const {
-  const auto stream = Stream::default_of(device());
-  staged(
-      mode, counter, in.size(), stream,
-      [&](auto first, const Buffer& to) { stream.upload(in.subspan(first, to.size()), to); },
-      [&](auto first, const Buffer& from) {
-        stream.download(from, out.subspan(first, from.size()));
+  pipeline_->run_in_place(
+      streams_, in, out, [&](std::uint64_t first, const Buffer& data, const Stream& stream) {
+        enqueue(mode, advanced(counter, first / 16), data.region(), data.region(), stream.queue());
       });
 }
 
@@ -35,10 +23,13 @@ void KernelCipher::on_device(Mode mode, const Counter& counter, const Buffer& in
     enqueue(mode, counter, in.region(), out.region(), stream.queue());
     return;
   }
-  staged(
-      mode, counter, in.size(), stream,
-      [&](auto first, const Buffer& to) { stream.copy(in.slice(first, to.size()), to); },
-      [&](auto first, const Buffer& from) { stream.copy(from, out.slice(first, from.size())); });
+  const Buffer aligned(device(), std::min(in.size(), staging_bytes(device().info())));
+  for (std::uint64_t first = 0; first < in.size(); first += aligned.size()) {
+    const Buffer chunk = aligned.slice(0, std::min(aligned.size(), in.size() - first));
+    stream.copy(in.slice(first, chunk.size()), chunk);
+    enqueue(mode, advanced(counter, first / 16), chunk.region(), chunk.region(), stream.queue());
+    stream.copy(chunk, out.slice(first, chunk.size()));
+  }
 }
 
 }  // namespace kerngauge::ops

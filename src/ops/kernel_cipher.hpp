@@ -3,12 +3,13 @@
 
 #include "device/backend.hpp"
 #include "ops/cipher.hpp"
+#include "ops/pipeline.hpp"
 
 namespace kerngauge::ops {
 
 class KernelCipher : public Cipher {
  public:
-  using Cipher::Cipher;
+  KernelCipher(const Device& device, Family family, const Shape& shape);
 
  protected:
   /// Both regions start on a whole block.
@@ -19,8 +20,9 @@ class KernelCipher : public Cipher {
   void on_host(Mode mode, const Counter& counter, ConstByteSpan in, ByteSpan out) const final;
   void on_device(Mode mode, const Counter& counter, const Buffer& in, const Buffer& out,
                  const Stream& stream) const final;
-  void staged(Mode mode, const Counter& counter, std::uint64_t bytes, const Stream& stream,
-              auto bring, auto deliver) const;
+
+  std::shared_ptr<Pipeline> pipeline_;
+  unsigned streams_;
 };
 
 }  // namespace kerngauge::ops

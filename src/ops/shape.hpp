@@ -19,6 +19,7 @@ inline constexpr std::uint32_t opaque_one = 1;
 struct Shape {
   std::optional<unsigned> block;  ///< A multiple of 32.
   std::optional<unsigned> grid;
+  std::optional<unsigned> streams;  ///< For calls on host memory.
 };
 
 /// Threads a block: `on_gpu` if the device can, and few on a processor, where a block is a loop.

@@ -30,7 +30,8 @@ std::string interval_text(const results::Time& time) {
 }
 
 std::string time_text(double seconds) {
-  return seconds < 1e-3 ? fmt::format("{:.1f} us", 1e6 * seconds)
+  if (seconds < 1e-6) return fmt::format("{:.1f} ns", 1e9 * seconds);
+  return seconds < 1e-3 ? fmt::format("{:.2f} us", 1e6 * seconds)
                         : fmt::format("{:.2f} ms", 1e3 * seconds);
 }
 
@@ -68,7 +69,8 @@ Cells column_titles() { return {"benchmark", "params", "rate", "95%", "limit", "
 Cells cells_of(const results::Row& row) {
   Cells cells{.benchmark = row.benchmark, .params = params_text(row), .check = name_of(row.status)};
   if (row.status != Status::ok || !row.rate || !row.time) return cells;
-  cells.rate = rate_text(row.rate->value, row.rate->unit);
+  cells.rate = row.rate->is_latency ? time_text(1 / row.rate->value)
+                                    : rate_text(row.rate->value, row.rate->unit);
   cells.interval = interval_text(*row.time);
   cells.share_of_limit = share_text(*row.rate);
   if (row.baseline) {
@@ -86,6 +88,18 @@ std::vector<std::string> findings_of(const results::Row& row) {
     lines.push_back(fmt::format("upload {}, kernel {}, download {}",
                                 time_text(row.transfers->upload_time), time_text(row.time->median),
                                 time_text(row.transfers->download_time)));
+  }
+  if (row.rate && !row.comparisons.empty()) {
+    std::vector<std::string> others;
+    for (const auto& [name, rate] : row.comparisons)
+      others.push_back(fmt::format("{} {}", name, rate_text(rate, row.rate->unit)));
+    lines.push_back(fmt::to_string(fmt::join(others, ", ")));
+  }
+  // Under three quarters, something else bounds the row.
+  if (row.rate && row.rate->memory_share > 0.75) {
+    lines.push_back(fmt::format("moves {}, {:.0f}% of the most that the memory suite did",
+                                rate_text(*row.rate->memory_bytes_per_s, "B/s"),
+                                100 * *row.rate->memory_share));
   }
   if (!row.check) return lines;
   for (const auto& m : row.check->mismatches) {

@@ -77,7 +77,8 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
           {"complete", cell(document.complete)},
           {"notes", cell(fmt::to_string(fmt::join(row.notes, " | ")))},
           {"upload_time", cell(row.transfers, &results::Transfers::upload_time)},
-          {"download_time", cell(row.transfers, &results::Transfers::download_time)}};
+          {"download_time", cell(row.transfers, &results::Transfers::download_time)},
+          {"memory_share", cell(row.rate, &results::Rate::memory_share)}};
 }
 
 }  // namespace

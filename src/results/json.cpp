@@ -25,8 +25,10 @@ void fields(Is<Time> auto& record, auto visit) {
   FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples);
 }
 void fields(Is<Rate> auto& record, auto visit) {
-  FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis);
+  FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
+  FIELD(memory_bytes_per_s), FIELD(memory_share);
 }
+void fields(Is<Comparison> auto& record, auto visit) { FIELD(name), FIELD(rate); }
 void fields(Is<Baseline> auto& record, auto visit) {
   FIELD(name), FIELD(one_thread), FIELD(all_threads), FIELD(threads), FIELD(one_thread_share);
   FIELD(all_threads_share);
@@ -41,7 +43,7 @@ void fields(Is<Transfers> auto& record, auto visit) {
 void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
-  FIELD(kernel), FIELD(transfers), FIELD(notes);
+  FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons);
 }
 void fields(Is<Device> auto& record, auto visit) {
   FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);

@@ -47,6 +47,15 @@ struct Rate {
   std::string unit;
   std::optional<double> limit;
   std::optional<std::string> limit_basis;
+  bool is_latency = false;  ///< Each operation waits for the last, so its time is what is shown.
+  std::optional<double> memory_bytes_per_s;  ///< Of device memory, read plus written.
+  std::optional<double> memory_share;        ///< Of the most that this run's memory rows moved.
+};
+
+/// Another way to do a row's work, in its unit.
+struct Comparison {
+  std::string name;
+  double rate = 0;
 };
 
 struct Baseline {
@@ -92,6 +101,7 @@ struct Row {
   std::optional<Baseline> baseline;
   std::optional<Kernel> kernel;
   std::optional<Transfers> transfers;
+  std::vector<Comparison> comparisons;
 };
 
 struct Device {

@@ -119,7 +119,8 @@ std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& 
   std::set<Params> seen;
   for (const Params& set : combinations(benchmark, device, settings)) {
     std::vector<Params> variations(1);
-    if (full && benchmark.sweep) {
+    variations.insert(variations.end(), benchmark.also_quick.begin(), benchmark.also_quick.end());
+    if (full && benchmark.sweep && benchmark.runs_on(device)) {
       const Params quick = make_row(benchmark, device, set, {}).params;
       std::ranges::move(benchmark.sweep(device, quick), std::back_inserter(variations));
     }
@@ -134,7 +135,7 @@ std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& 
 }  // namespace
 
 Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devices,
-               const std::vector<std::string>& settings, bool full) {
+               const std::vector<std::string>& settings, bool full, bool named) {
   const Settings parsed = parse_settings(settings);
   check_axes_exist(parsed, benchmarks, devices);
   Plan plan;
@@ -142,6 +143,9 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
   for (const DeviceInfo& device : devices) {
     auto& rows = plan.emplace_back(DevicePlan{.device = device}).rows;
     for (const Benchmark* benchmark : benchmarks) {
+      const bool usual =
+          benchmark->runs_on(device) && (!benchmark->is_quick_on || benchmark->is_quick_on(device));
+      if (!usual && !named) continue;
       auto own = rows_of(*benchmark, device, parsed, full);
       check_row_count(count += own.size());
       std::ranges::move(own, std::back_inserter(rows));

@@ -19,9 +19,10 @@ struct DevicePlan {
 using Plan = std::vector<DevicePlan>;
 
 /// Each of `settings` is "AXIS=V1,V2". Throws InvalidArgument for an axis that exists nowhere, or a
-/// value that a selected benchmark does not take.
+/// value that a selected benchmark does not take. Unless the benchmarks were `named`, those that
+/// have no meaning on a device are left out.
 Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devices,
-               const std::vector<std::string>& settings, bool full);
+               const std::vector<std::string>& settings, bool full, bool named = true);
 
 /// A benchmark's params when nothing is chosen.
 results::Params default_params(const suites::Benchmark& benchmark, const DeviceInfo& device);

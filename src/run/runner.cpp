@@ -36,6 +36,17 @@ std::optional<results::Row> attempt(std::optional<WorkerProcess>& worker, result
   }
 }
 
+/// The memory suite comes first in a run, so its rows set the peak that later ones are held
+/// against.
+void relate_to_memory(results::Row& row, double& peak) {
+  if (!row.rate || !row.rate->memory_bytes_per_s) return;
+  if (row.benchmark.starts_with("memory/")) {
+    peak = std::max(peak, *row.rate->memory_bytes_per_s);
+  } else if (peak > 0) {
+    row.rate->memory_share = *row.rate->memory_bytes_per_s / peak;
+  }
+}
+
 }  // namespace
 
 results::Document carry_out(const Plan& plan, const measure::Options& options,
@@ -48,10 +59,12 @@ results::Document carry_out(const Plan& plan, const measure::Options& options,
   observer.begun(document);
   for (const DevicePlan& part : plan) {
     std::optional<WorkerProcess> worker;
+    double memory_peak = 0;
     for (const results::Row& planned : part.rows) {
       observer.starting(planned);
       auto row = attempt(worker, planned, options, observer);
       if (!row) return document;
+      relate_to_memory(*row, memory_peak);
       document.results.push_back(std::move(*row));
       observer.finished(document);
       if (document.results.back().status == results::Status::error) worker.reset();

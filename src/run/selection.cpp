@@ -26,14 +26,19 @@ bool matches(const std::string& pattern, const suites::Benchmark& benchmark) {
   });
 }
 
-/// The fewest edits that turn `typed` into a part of `name`.
+/// The fewest edits that turn `typed` into a part of `name`. Swapping two neighbours is one edit.
 std::size_t distance(std::string_view typed, std::string_view name) {
   std::vector<std::size_t> edits(name.size() + 1);
-  for (const char letter : typed) {
-    std::size_t diagonal = edits[0]++;
+  std::vector<std::size_t> last;
+  for (std::size_t t = 0; t < typed.size(); ++t) {
+    const auto before_last = std::exchange(last, edits);
+    ++edits[0];
     for (std::size_t i = 1; i <= name.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == name[i - 1] ? 0 : 1);
-      diagonal = std::exchange(edits[i], std::min({replaced, edits[i] + 1, edits[i - 1] + 1}));
+      edits[i] = std::min(
+          {last[i - 1] + (typed[t] == name[i - 1] ? 0 : 1), last[i] + 1, edits[i - 1] + 1});
+      if (t > 0 && i > 1 && typed[t] == name[i - 2] && typed[t - 1] == name[i - 1]) {
+        edits[i] = std::min(edits[i], before_last[i - 2] + 1);
+      }
     }
   }
   return std::ranges::min(edits);

@@ -18,12 +18,15 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
                          results::Row row, const measure::Options& options) {
   try {
     const Device device = open();
+    if (!benchmark.runs_on(device.info()))
+      throw Unsupported("this suite is for CUDA and OpenCL devices; PoCL makes the CPU one");
+    const measure::Work work = benchmark.work(device.info(), row.params);
     const measure::Job job{
         .device = device,
-        .work = benchmark.work(device.info(), row.params),
+        .work = work,
         .prepare = [&] { return benchmark.prepare(device, row.params, options.seed); },
         .throttle_causes = measure::throttle_sensor(device.info()),
-        .hot_cache = suites::wants_hot_cache(row.params)};
+        .hot_cache = work.hot_cache || suites::wants_hot_cache(row.params)};
     return measure::measure(row, job, options);
   } catch (const Unsupported& refusal) {
     row.status = results::Status::unsupported;

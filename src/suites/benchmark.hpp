@@ -41,6 +41,16 @@ struct Benchmark {
   std::function<std::unique_ptr<measure::Workload>(const Device&, const Params&,
                                                    std::uint64_t seed)>
       prepare;
+  /// On `cpu` it is then unsupported, and left out of the quick set.
+  bool kernels_only = false;
+  /// Further rows that need no --full, as `sweep` gives them.
+  std::vector<Params> also_quick;
+  /// Without this, it is in every device's quick set.
+  std::function<bool(const DeviceInfo&)> is_quick_on;
+
+  [[nodiscard]] bool runs_on(const DeviceInfo& device) const {
+    return !kernels_only || device.api != Api::cpu;
+  }
 };
 
 using Catalog = std::vector<Benchmark>;

@@ -1,14 +1,18 @@
 #include "suites/catalog.hpp"
 
+#include "suites/arith/arith_suite.hpp"
 #include "suites/cipher/cipher_suite.hpp"
 #include "suites/gf2n/gf2n_suite.hpp"
 #include "suites/hash/hash_suite.hpp"
+#include "suites/link/link_suite.hpp"
+#include "suites/memory/memory_suite.hpp"
 
 namespace kerngauge::suites {
 
 Catalog catalog() {
   Catalog all;
-  for (const Catalog& suite : {cipher_suite(), hash_suite(), gf2n_suite()}) {
+  for (const Catalog& suite :
+       {arith_suite(), memory_suite(), link_suite(), cipher_suite(), hash_suite(), gf2n_suite()}) {
     all.insert(all.end(), suite.begin(), suite.end());
   }
   return all;

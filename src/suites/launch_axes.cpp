@@ -1,14 +1,20 @@
 #include "suites/launch_axes.hpp"
 
+#include "suites/axes.hpp"
+
 namespace kerngauge::suites {
 
-std::vector<Axis> with_launch_axes(std::vector<Axis> own) {
-  own.push_back({.name = "cache",
-                 .words = {"cold", "hot"},
-                 .fallback = [](const DeviceInfo&, const Params&) { return "cold"; }});
+Axis grid_axis() { return {.name = "grid", .most = 1U << 22, .kernels_only = true}; }
+
+std::vector<Axis> with_shape_axes(std::vector<Axis> own) {
   own.push_back({.name = "block", .least = 32, .most = 1024, .step = 32, .kernels_only = true});
-  own.push_back({.name = "grid", .most = 1U << 22, .kernels_only = true});
+  own.push_back(grid_axis());
   return own;
+}
+
+std::vector<Axis> with_launch_axes(std::vector<Axis> own) {
+  own.push_back(one_of("cache", {"cold", "hot"}));
+  return with_shape_axes(std::move(own));
 }
 
 ops::Shape shape_from(const Params& params) {

@@ -6,6 +6,10 @@
 
 namespace kerngauge::suites {
 
+Axis grid_axis();
+/// `block` and `grid`.
+std::vector<Axis> with_shape_axes(std::vector<Axis> own);
+/// `cache` as well.
 std::vector<Axis> with_launch_axes(std::vector<Axis> own);
 
 ops::Shape shape_from(const Params& params);

@@ -17,10 +17,11 @@ const std::string small_run = "kerngauge run md5 -d cpu --set count=100 --min-ti
 
 TEST_ON(all_devices(), Program);
 
-TEST_P(Program, MeasuresAndChecksEveryBenchmark) {
+TEST_P(Program, MeasuresAndChecksEveryOperation) {
   const Sandbox box;
   const Outcome outcome = box.run(
-      "kerngauge run --set bytes=16KiB --set count=500 --min-time 1ms --timeout 5min "
+      "kerngauge run cipher hash gf2n --set bytes=16KiB --set count=500 --min-time 1ms --timeout "
+      "5min "
       "--json - --csv r.csv --md r.md -d " +
       GetParam());
   ASSERT_EQ(outcome.status, 0) << outcome.err;
@@ -42,6 +43,25 @@ TEST_P(Program, MeasuresAndChecksEveryBenchmark) {
   EXPECT_THAT(outcome.err, HasSubstr("23 ok."));
   EXPECT_EQ(std::ranges::count(read_file(box / "r.csv"), '\n'), 24);
   EXPECT_THAT(read_file(box / "r.md"), HasSubstr("| hash/sha256 |"));
+}
+
+TEST_P(Program, MeasuresTheMachineOrSaysWhyNot) {
+  const Outcome outcome = Sandbox().run(
+      "kerngauge run arith memory link gf2n/add --set bytes=16KiB --set iterations=5 --min-time "
+      "1ms --timeout 5min --json - -d " +
+      GetParam());
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const json rows = json::parse(outcome.out)["results"];
+  ASSERT_EQ(rows.size(), 34);
+  for (const json& row : rows) {
+    const std::string name = row["benchmark"];
+    const bool optional =
+        name.ends_with("f16") || name.starts_with("arith/tensor") || name == "link/peer";
+    if (row["status"] == "unsupported" && (optional || GetParam() == "cpu")) continue;
+    ASSERT_EQ(row["status"], "ok") << name << row["message"];
+    EXPECT_EQ(row["check"]["checked"], row["check"]["total"]);
+  }
+  EXPECT_EQ(rows.back()["rate"]["memory_share"].is_number(), GetParam() != "cpu");
 }
 
 TEST_P(Program, DoesNotDeadlockWhicheverWayModulesLoad) {
@@ -177,8 +197,9 @@ TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
               std::string(full_run() ? "--full" : "--set length=16,1000 --set n=128,859433"));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const char* architecture : {"sm_80", "sm_90", "sm_120"}) {
-    for (const char* kernel : {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any",
-                               "gf_multiply", "gf_fourier_middle"}) {
+    for (const char* kernel :
+         {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any", "gf_multiply",
+          "chains TYPE=0 OPERATION=2", "tensor TYPE=4", "reread", "chase", "gf_fourier_middle"}) {
       EXPECT_THAT(outcome.out, testing::ContainsRegex(fmt::format("{} +{}", architecture, kernel)));
     }
   }

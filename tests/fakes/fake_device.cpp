@@ -67,6 +67,7 @@ class FakeBackend final : public Backend {
 
   std::shared_ptr<Memory> allocate(std::size_t size) override {
     if (faults_.refuses_memory) throw OutOfMemory("the fake device is full");
+    if (faults_.on_allocate) faults_.on_allocate(size);
     return real_.backend().allocate(size);
   }
   std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) override {

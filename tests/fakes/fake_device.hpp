@@ -10,6 +10,7 @@ struct Faults {
   std::function<void(DeviceInfo&)> properties;
   std::function<void(Bytes&)> on_upload;
   std::function<void(std::size_t size)> on_fill;
+  std::function<void(std::size_t size)> on_allocate;
   std::function<double(double seconds)> timer;
   bool refuses_memory = false;
   bool gate_times_out = false;

@@ -8,7 +8,7 @@
 #include "fakes/copy_benchmark.hpp"
 #include "fakes/fake_device.hpp"
 #include "fakes/faulty_kernels.hpp"
-#include "suites/catalog.hpp"
+#include "suites/cipher/cipher_suite.hpp"
 
 namespace kerngauge::test {
 namespace {
@@ -18,7 +18,7 @@ class SpoiltAes final : public measure::Workload {
  public:
   SpoiltAes(const Device& device, const suites::Params& params, std::uint64_t seed)
       : stream_(Stream::default_of(fake_device(device, {.on_upload = spoil_aes_table}))),
-        real_(suites::catalog().front().prepare(stream_.device(), params, seed)) {}
+        real_(suites::cipher_suite().front().prepare(stream_.device(), params, seed)) {}
 
   void launch(const Stream& /*stream*/) override {
     real_->launch(stream_);
@@ -33,7 +33,7 @@ class SpoiltAes final : public measure::Workload {
 };
 
 suites::Benchmark wrong_sbox() {
-  suites::Benchmark benchmark = suites::catalog().front();
+  suites::Benchmark benchmark = suites::cipher_suite().front();
   benchmark.name = "fault/sbox";
   benchmark.prepare = [](const auto&... given) { return std::make_unique<SpoiltAes>(given...); };
   return benchmark;

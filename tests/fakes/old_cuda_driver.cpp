@@ -19,6 +19,9 @@ int cuDeviceGetCount(int* count) { return answer(count, 1); }
 int cuDeviceGet(int* device, int ordinal) { return answer(device, ordinal); }
 int cuDeviceGetName(char* name, int /*size*/, int /*device*/) { return answer(name, 'G'); }
 int cuDeviceGetUuid(char* uuid, int /*device*/) { return answer(uuid, 'U'); }
+int cuDeviceGetPCIBusId(char* address, int /*size*/, int /*device*/) {
+  return answer(address, 'P');
+}
 int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
   return answer(bytes, std::size_t{1});
 }

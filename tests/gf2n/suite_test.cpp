@@ -3,8 +3,6 @@
 #include "fakes/fake_device.hpp"
 #include "measure/limit.hpp"
 #include "report/cells.hpp"
-#include "run/selection.hpp"
-#include "suites/catalog.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
 #include "system/sizes.hpp"
@@ -19,17 +17,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
-const suites::Benchmark& named(const std::string& name) {
-  static const suites::Catalog catalog = suites::catalog();
-  return *run::select_benchmarks(catalog, {"gf2n/" + name}).front();
-}
-
-measure::Work work_on(const DeviceInfo& device, const std::string& name,
-                      const Words& settings = {}) {
-  return named(name).work(
-      device, run::make_plan({&named(name)}, {device}, settings, false)[0].rows[0].params);
-}
-
 TEST_ON(all_devices(), Gf2nSuite);
 
 TEST_P(Gf2nSuite, OneWrongBitOfAnOperandIsFoundAndShown) {
@@ -38,7 +25,7 @@ TEST_P(Gf2nSuite, OneWrongBitOfAnOperandIsFoundAndShown) {
                                       if (bytes.size() == 16 * 99) bytes[16 * 70] ^= 1;
                                     }});
   for (const char* name : {"mul", "mul-chain", "square", "pow", "inverse", "horner"}) {
-    const Row row = measured(faulty, named(name), {"count=99"});
+    const Row row = measured(faulty, named(std::string("gf2n/") + name), {"count=99"});
     ASSERT_EQ(row.status, Status::wrong) << name << row.message.value_or("");
     EXPECT_FALSE(row.rate);
     EXPECT_THAT(row.check->mismatches, ElementsAre(testing::Field(&results::Mismatch::index, 70)));
@@ -46,7 +33,7 @@ TEST_P(Gf2nSuite, OneWrongBitOfAnOperandIsFoundAndShown) {
 }
 
 TEST_P(Gf2nSuite, ALongRowRepeatsAPoolAndIsCheckedWhole) {
-  const Row row = measured(device(), named("mul"), {"n=8", "count=1100000"});
+  const Row row = measured(device(), named("gf2n/mul"), {"n=8", "count=1100000"});
   ASSERT_EQ(row.status, Status::ok) << row.message.value_or("");
   EXPECT_EQ(row.check->checked, 1'100'000);
   EXPECT_TRUE(is_prime(row.check->distinct.value()));
@@ -54,10 +41,11 @@ TEST_P(Gf2nSuite, ALongRowRepeatsAPoolAndIsCheckedWhole) {
 }
 
 TEST_P(Gf2nSuite, ARingSaysSoAndHasOnlyUnitsInverted) {
-  const Row row = measured(device(), named("inverse"), {"n=100", "modulus=dense", "count=99"});
+  const Row row = measured(device(), named("gf2n/inverse"), {"n=100", "modulus=dense", "count=99"});
   EXPECT_EQ(row.status, Status::ok) << row.message.value_or("");
   EXPECT_THAT(row.notes, ElementsAre(HasSubstr("a ring")));
-  EXPECT_THAT(work_on(device().info(), "mul", {"n=2^14"}).notes, ElementsAre(HasSubstr("a ring")));
+  EXPECT_THAT(work_on(device().info(), "gf2n/mul", {"n=2^14"}).notes,
+              ElementsAre(HasSubstr("a ring")));
 }
 
 TEST_P(Gf2nSuite, WhatCannotBeDoneIsUnsupportedWithTheReason) {
@@ -65,7 +53,7 @@ TEST_P(Gf2nSuite, WhatCannotBeDoneIsUnsupportedWithTheReason) {
        {std::pair<Words, const char*>{{"modulus=dense", "method=power"}, "only in a field"},
         {{"n=2^21"}, "up to degree"},
         {{"n=2^28", "count=2^38"}, "cannot hold"}}) {
-    const Row row = measured(device(), named("inverse"), settings);
+    const Row row = measured(device(), named("gf2n/inverse"), settings);
     EXPECT_EQ(row.status, Status::unsupported);
     EXPECT_THAT(row.message.value_or(""), HasSubstr(words));
   }
@@ -76,7 +64,7 @@ TEST_P(Gf2nSuite, SumsAreRightInAnyShape) {
   for (Words settings :
        {Words{"word=32", "words=3", "passes=16", "block=128"}, Words{"words=8", "streams=5"}}) {
     settings.insert(settings.end(), {"n=8", "count=100003"});
-    const Row row = measured(device(), named("add"), settings);
+    const Row row = measured(device(), named("gf2n/add"), settings);
     ASSERT_EQ(row.status, Status::ok) << row.message.value_or("");
     EXPECT_THAT(report::findings_of(row),
                 ElementsAre(testing::MatchesRegex("upload .*s, kernel .*s, download .*s")));
@@ -85,13 +73,13 @@ TEST_P(Gf2nSuite, SumsAreRightInAnyShape) {
 
 TEST(Gf2nRows, SayHowToGetClmadUnlessItIsUsedOrTurnedOff) {
   DeviceInfo device = device::cuda::typical_device(90);
-  EXPECT_THAT(work_on(device, "mul").warnings, ElementsAre(HasSubstr("set KERNGAUGE_NVRTC")));
-  EXPECT_EQ(work_on(device, "mul").launch->cost.carryless_ops, 0);
-  EXPECT_THAT(work_on(device, "mul", {"clmul=off"}).warnings, ElementsAre());
+  EXPECT_THAT(work_on(device, "gf2n/mul").warnings, ElementsAre(HasSubstr("set KERNGAUGE_NVRTC")));
+  EXPECT_EQ(work_on(device, "gf2n/mul").launch->cost.carryless_ops, 0);
+  EXPECT_THAT(work_on(device, "gf2n/mul", {"clmul=off"}).warnings, ElementsAre());
   device.carryless_multiply = true;
-  EXPECT_THAT(work_on(device, "mul").warnings, ElementsAre());
-  EXPECT_EQ(work_on(device, "mul", {"count=10"}).launch->cost.carryless_ops, 90);
-  EXPECT_EQ(work_on(device, "mul", {"clmul=off"}).launch->cost.carryless_ops, 0);
+  EXPECT_THAT(work_on(device, "gf2n/mul").warnings, ElementsAre());
+  EXPECT_EQ(work_on(device, "gf2n/mul", {"count=10"}).launch->cost.carryless_ops, 90);
+  EXPECT_EQ(work_on(device, "gf2n/mul", {"clmul=off"}).launch->cost.carryless_ops, 0);
 }
 
 TEST(Gf2nRows, HaveNoLimitWhereClmadsRateIsNotKnown) {
@@ -104,7 +92,7 @@ TEST(Gf2nRows, HaveNoLimitWhereClmadsRateIsNotKnown) {
 }
 
 TEST(Gf2nRows, NameEveryKernelOfALongProduct) {
-  const measure::Work work = work_on(device::cuda::typical_device(90), "mul", {"n=859433"});
+  const measure::Work work = work_on(device::cuda::typical_device(90), "gf2n/mul", {"n=859433"});
   EXPECT_EQ(work.launch->program.entry, "gf_fourier_middle");
   EXPECT_EQ(work.other_programs.size(), 4);
   EXPECT_THAT(work.other_programs, Contains(testing::Field(&device::Program::entry, "gf_fold")));

@@ -6,7 +6,7 @@
 #include "fakes/copy_benchmark.hpp"
 #include "fakes/fake_device.hpp"
 #include "measure/statistics.hpp"
-#include "suites/catalog.hpp"
+#include "suites/cipher/cipher_suite.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
 #include "system/text.hpp"
@@ -21,7 +21,7 @@ using testing::Contains;
 using testing::HasSubstr;
 
 Row measured_aes(const Device& device, const std::string& setting = "bytes=64KiB") {
-  return measured(device, suites::catalog().front(), {setting});
+  return measured(device, suites::cipher_suite().front(), {setting});
 }
 
 void expect_withheld(const Row& row, Status status, const std::string& words) {
@@ -115,7 +115,7 @@ TEST_P(Measuring, TheCacheIsFlushedBeforeEachSampleUnlessItIsHot) {
       fake_device(device(), {.on_fill = [&](std::size_t size) {
                     flushes += size > std::max<std::uint64_t>(cache_bytes, 4096) ? 1 : 0;
                   }});
-  const suites::Benchmark aes = suites::catalog().front();
+  const suites::Benchmark aes = suites::cipher_suite().front();
   EXPECT_EQ(measured(watched, aes, {"bytes=4096", "cache=hot"}).status, Status::ok);
   EXPECT_EQ(flushes, 0);
   const Row row = measured(watched, aes, {"bytes=4096"});
@@ -170,7 +170,7 @@ TEST_P(MeasuringKernels, ALimitNeedsAClockAndARateAboveItIsAWarning) {
 
 TEST(Sampling, LastsTheLeastTimeHoweverShortALaunchIs) {
   const Stopwatch watch;
-  const Row row = measured(Device("cpu"), suites::catalog().front(), {"bytes=16", "cache=hot"},
+  const Row row = measured(Device("cpu"), suites::cipher_suite().front(), {"bytes=16", "cache=hot"},
                            {.min_time = 500ms});
   EXPECT_GE(watch.elapsed(), 500ms);
   EXPECT_LE(row.time.value().samples.size(), 10'001);

@@ -103,7 +103,8 @@ TEST_P(Kernels, HashesSpecialisedOnTheirLength) {
     const Bytes messages = random_bytes(length * count);
     const Buffer out(device(), keep * count);
     ops::enqueue_hash({algorithm, keep}, {.count = count, .length = length}, true, small_shape,
-                      Buffer(device(), messages), out, Stream::default_of(device()));
+                      Buffer(device(), messages), out.slice(0, 0), out,
+                      Stream::default_of(device()));
     EXPECT_EQ(out.download(), oracle::digests(algorithm, keep, messages, length, count))
         << "length " << length << ", keep " << keep;
   }
@@ -148,6 +149,10 @@ TEST_F(Oclgrind, FindsNothingInAnyKernel) { EXPECT_EQ(findings("Kernels.*opencl0
 TEST_F(Oclgrind, FindsNothingInGf2n) {
   EXPECT_EQ(findings("Gf2nKernels.*opencl0", 49152, "-cl-opt-disable -Dalways_inline=noinline"),
             "");
+}
+
+TEST_F(Oclgrind, FindsNothingInTheMachinesSuites) {
+  EXPECT_EQ(findings("MachineKernels.*opencl0", 49152), "");
 }
 
 TEST_F(Oclgrind, FindsNothingInAesWithFourTables) {

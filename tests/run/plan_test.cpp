@@ -44,7 +44,7 @@ TEST(Times, NeedAUnit) {
 }
 
 TEST(Patterns, SelectBySuiteNameOrGlobAndEachBenchmarkOnce) {
-  EXPECT_EQ(rows_for({}).size(), 23);
+  EXPECT_EQ(rows_for({}).size(), 56);
   EXPECT_EQ(rows_for({"Cipher"}).size(), 13);
   EXPECT_EQ(rows_for({"cipher/aes-*-ctr"}).size(), 3);
   EXPECT_EQ(rows_for({"hash", "sha1", "hash/md5"}).size(), 3);
@@ -89,6 +89,15 @@ TEST(Plans, FullHasFieldsFromEightBitsToTheGreatest) {
   EXPECT_EQ(*sums.rbegin(), 1 << 28);
 }
 
+TEST(Plans, TheQuickSetLeavesOutWhatHasNoMeaningOnADevice) {
+  const suites::Catalog catalog = suites::catalog();
+  const Plan plan =
+      make_plan(select_benchmarks(catalog, {}),
+                {Device("cpu").info(), device::cuda::typical_device(90)}, {}, false, false);
+  EXPECT_EQ(plan[0].rows.size(), 23);
+  EXPECT_EQ(plan[1].rows.size(), 55) << "a lone GPU has no peer";
+}
+
 TEST(Plans, ASweepOfLongMessagesStaysWithinTheDefaultSize) {
   const auto rows = rows_for({"sha1"}, {"length=4096"}, true);
   EXPECT_GT(rows.size(), 2);
@@ -96,7 +105,7 @@ TEST(Plans, ASweepOfLongMessagesStaysWithinTheDefaultSize) {
 }
 
 TEST(Plans, BadSettingsAreNamed) {
-  for (const auto& [setting, words] : {std::pair{"size=1", "the axes are block, bytes,"},
+  for (const auto& [setting, words] : {std::pair{"size=1", "the axes are block, by, bytes,"},
                                        {"bytes", "AXIS=VALUE"},
                                        {"bytes=", "not a size"},
                                        {"bytes=0", "at least 16"},

@@ -3,6 +3,7 @@
 
 #include "run/plan.hpp"
 #include "run/worker.hpp"
+#include "suites/catalog.hpp"
 
 namespace kerngauge::test {
 
@@ -14,6 +15,17 @@ inline results::Row measured(const Device& device, const suites::Benchmark& benc
   const results::Row planned =
       run::make_plan({&benchmark}, {device.info()}, settings, false)[0].rows[0];
   return run::measure_row(benchmark, [&] { return device; }, planned, options);
+}
+
+inline const suites::Benchmark& named(const std::string& name) {
+  static const suites::Catalog catalog = suites::catalog();
+  return *run::select_benchmarks(catalog, {name}).front();
+}
+
+inline measure::Work work_on(const DeviceInfo& device, const std::string& name,
+                             const std::vector<std::string>& settings = {}) {
+  return named(name).work(
+      device, run::make_plan({&named(name)}, {device}, settings, false)[0].rows[0].params);
 }
 
 }  // namespace kerngauge::test

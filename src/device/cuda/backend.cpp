@@ -181,9 +181,8 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Kernel> build(const Program& program) override {
     int driver_version = 0;
     call(&Driver::cuDriverGetVersion, &driver_version);
-    const unsigned capability = info().compute_capability;
     const Binary binary =
-        Nvrtc::choose(capability, driver_version).compile(source_text(program, info()), capability);
+        Nvrtc::choose(info().compute_capability, driver_version).compile(program, info());
     auto kernel = std::make_unique<CudaKernel>(context_, program);
     context_.call(&Driver::cuModuleLoadData, &kernel->module.value, binary.image.c_str());
     // This loads the code even under lazy loading, which would otherwise wait for a shut gate.
@@ -195,6 +194,13 @@ class CudaBackend final : public Backend {
     kernel->facts = facts_of(*kernel);
     kernel->facts.cached = binary.cached;
     return kernel;
+  }
+
+  bool reach(Backend& other) override {
+    const auto& peer = static_cast<CudaBackend&>(other);
+    int able = 0;
+    call(&Driver::cuDeviceCanAccessPeer, &able, device_, peer.device_);
+    return able != 0 && context_.reach(peer.context_) && peer.context_.reach(context_);
   }
 
  private:

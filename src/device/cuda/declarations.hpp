@@ -23,6 +23,9 @@ using Address = unsigned long long;
   X(cuDeviceGetUuid, int(void*, int))                                                       \
   X(cuDeviceGetAttribute, int(int*, int, int))                                              \
   X(cuDeviceTotalMem_v2, int(std::size_t*, int))                                            \
+  X(cuDeviceGetPCIBusId, int(char*, int, int))                                              \
+  X(cuDeviceCanAccessPeer, int(int*, int, int))                                             \
+  X(cuCtxEnablePeerAccess, int(Handle, unsigned))                                           \
   X(cuDevicePrimaryCtxRetain, int(Handle*, int))                                            \
   X(cuCtxPushCurrent_v2, int(Handle))                                                       \
   X(cuCtxPopCurrent_v2, int(Handle*))                                                       \
@@ -58,6 +61,7 @@ using Address = unsigned long long;
   X(CUDA_ERROR_OUT_OF_MEMORY, 2)                               \
   X(CUDA_ERROR_STUB_LIBRARY, 34)                               \
   X(CUDA_ERROR_NO_DEVICE, 100)                                 \
+  X(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, 704)               \
   X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)              \
   X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                        \
   X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)              \
@@ -97,6 +101,8 @@ using Address = unsigned long long;
   X(nvmlInit_v2, int())                                                          \
   X(nvmlSystemGetDriverVersion, int(char*, unsigned))                            \
   X(nvmlDeviceGetHandleByUUID, int(const char*, Handle*))                        \
+  X(nvmlDeviceGetMaxPcieLinkGeneration, int(Handle, unsigned*))                  \
+  X(nvmlDeviceGetCurrPcieLinkWidth, int(Handle, unsigned*))                      \
   X(nvmlDeviceGetCurrentClocksThrottleReasons, int(Handle, unsigned long long*)) \
   X(nvmlDeviceGetCurrentClocksEventReasons, int(Handle, unsigned long long*))
 

@@ -42,6 +42,12 @@ class Context {
     check(attempt(function, arguments...), (driver().*function).symbol());
   }
 
+  /// False if its work cannot be let into the other's memory.
+  [[nodiscard]] bool reach(const Context& other) const {
+    const int status = attempt(&Driver::cuCtxEnablePeerAccess, other.handle_, 0U);
+    return status == 0 || status == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+  }
+
   /// For destructors, which can do nothing about a failure.
   template <class Function>
   void release(Function Driver::* function, auto... arguments) const noexcept {

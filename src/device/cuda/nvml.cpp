@@ -40,6 +40,15 @@ Gpu::Gpu(const std::string& uuid) {
   if (nvml().nvmlDeviceGetHandleByUUID(name.c_str(), &handle_) != 0) handle_ = nullptr;
 }
 
+std::pair<unsigned, unsigned> Gpu::pcie_link() const {
+  unsigned generation = 0;
+  unsigned lanes = 0;
+  const bool told = handle_ != nullptr &&
+                    nvml().nvmlDeviceGetMaxPcieLinkGeneration(handle_, &generation) == 0 &&
+                    nvml().nvmlDeviceGetCurrPcieLinkWidth(handle_, &lanes) == 0;
+  return told ? std::pair(generation, lanes) : std::pair(0U, 0U);
+}
+
 std::vector<std::string> Gpu::throttle_causes() const {
   if (handle_ == nullptr) return {};
   const auto& read = nvml().nvmlDeviceGetCurrentClocksEventReasons

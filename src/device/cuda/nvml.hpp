@@ -18,6 +18,8 @@ class Gpu {
 
   /// What is holding the clocks down now, in words; nothing if NVML does not know this GPU.
   [[nodiscard]] std::vector<std::string> throttle_causes() const;
+  /// The generation that it and its slot can reach, and the lanes in use; or zeros.
+  [[nodiscard]] std::pair<unsigned, unsigned> pcie_link() const;
 
  private:
   cuda::Handle handle_ = nullptr;

@@ -99,11 +99,17 @@ const Nvrtc& Nvrtc::newest() {
   return choose(any, any);
 }
 
-Binary Nvrtc::compile(const std::string& source, unsigned compute_capability) const {
-  const int wanted = static_cast<int>(compute_capability);
+Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
+  const std::string source = source_text(program, device);
+  const int wanted = static_cast<int>(device.compute_capability);
   const int nearest = *std::prev(std::ranges::upper_bound(architectures_, wanted));
   const bool native = nearest == wanted;
-  const auto option = fmt::format("--gpu-architecture={}_{}", native ? "sm" : "compute", nearest);
+  const auto option = fmt::format("--gpu-architecture={}_{}{}", native ? "sm" : "compute", nearest,
+                                  program.architecture_specific ? "a" : "");
+  if (program.architecture_specific && major_ < 12) {
+    throw Unsupported(
+        fmt::format("{} takes NVRTC 12 or later, and this is {}", program.entry, name()));
+  }
   const CacheEntry entry(cache_folder(), {source, option, build_});
   if (auto image = entry.load()) return {std::move(*image), true, true};
   Binary binary{run(source, option, native)};

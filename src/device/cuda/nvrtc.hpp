@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/cuda/declarations.hpp"
+#include "device/program.hpp"
 #include "system/shared_library.hpp"
 
 namespace kerngauge::device::cuda {
@@ -31,7 +32,7 @@ class Nvrtc {
   [[nodiscard]] bool has_clmad(unsigned compute_capability) const;
 
   /// A cubin, or PTX for a GPU that this NVRTC does not know; through the cache on disk.
-  [[nodiscard]] Binary compile(const std::string& source, unsigned compute_capability) const;
+  [[nodiscard]] Binary compile(const Program& program, const DeviceInfo& device) const;
 
  private:
   struct Functions {

@@ -40,6 +40,17 @@ DeviceInfo describe(const cl::Device& device, std::size_t ordinal) {
     info.compute_capability = 10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                               device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
   }
+  info.has_f64 = extensions.find("cl_khr_fp64") != std::string::npos;
+  // NVIDIA's compiler has no `half`, but takes the instructions.
+  info.has_f16 = info.compute_capability >= 61 ||
+                 (extensions.find("cl_khr_fp16") != std::string::npos &&
+                  (device.getInfo<CL_DEVICE_HALF_FP_CONFIG>() & CL_FP_DENORM) != 0);
+  if (extensions.find("cl_khr_pci_bus_info") != std::string::npos) {
+    cl_device_pci_bus_info_khr bus{};
+    device.getInfo(CL_DEVICE_PCI_BUS_INFO_KHR, &bus);
+    info.pci_address = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", bus.pci_domain, bus.pci_bus,
+                                   bus.pci_device, bus.pci_function);
+  }
   return info;
 }
 

@@ -56,10 +56,9 @@ device::Memory* table_on(const Device& device, bool decrypt) {
 class AesKernel final : public KernelCipher {
  public:
   AesKernel(const Device& device, ConstByteSpan key, const Shape& shape)
-      : KernelCipher(device, Family::aes),
+      : KernelCipher(device, Family::aes, shape),
         key_bytes_(key.size()),
         shape_(shape),
-
         keys_{aes::schedule(key, false), aes::schedule(key, true)} {}
 
  private:

@@ -22,7 +22,7 @@ device::Cost cost_of(std::uint64_t bytes, unsigned rounds) {
 class DesKernel final : public KernelCipher {
  public:
   DesKernel(const Device& device, ConstByteSpan key, const Shape& shape)
-      : KernelCipher(device, Family::des),
+      : KernelCipher(device, Family::des, shape),
         key_bytes_(key.size()),
         shape_(shape),
         keys_{des::schedule(key, false), des::schedule(key, true)} {}

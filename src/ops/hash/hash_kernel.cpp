@@ -1,22 +1,34 @@
 #include "ops/hash/hash_kernel.hpp"
 
+#include <utility>
+
 #include "ops/hash/batch.cl.hpp"
 #include "ops/hash/compression.hpp"
+#include "ops/pipeline.hpp"
 #include "ops/staging.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::ops {
 namespace {
 
+ConstByteSpan bytes_of(Hasher::Bounds bounds) {
+  return {reinterpret_cast<const std::uint8_t*>(bounds.data()), bounds.size_bytes()};
+}
+
 class HashKernel final : public Hash {
  public:
   HashKernel(const Device& device, const HashKind& kind, const Shape& shape)
-      : Hash(device, kind), shape_(shape) {}
+      : Hash(device, kind), shape_(shape), pipeline_(Pipeline::of(device)) {}
 
  private:
   /// Where a chunk that starts at message `first` ends. It has one message even if that is larger.
   [[nodiscard]] std::uint64_t chunk_end(const Layout& layout, std::uint64_t first) const {
-    const std::uint64_t room = staging_bytes(device().info());
+    // A thread takes a message, so a piece of long ones grows until it has some thousands.
+    const std::uint64_t total = layout.start(layout.count) - layout.start(0);
+    const std::uint64_t room =
+        std::min(std::max(pipeline_->piece_bytes(total + layout.count * kind().keep),
+                          total / layout.count * 2048),
+                 staging_bytes(device().info()));
     const std::uint64_t most =
         std::min(layout.count, first + room / std::max<std::size_t>(kind().keep, 16));
     std::uint64_t end = first + 1;
@@ -27,29 +39,40 @@ class HashKernel final : public Hash {
   }
 
   void on_host(const Layout& layout, ConstByteSpan in, ByteSpan out) const override {
-    const auto stream = Stream::default_of(device());
-    const std::size_t keep = kind().keep;
-    for (std::uint64_t first = 0, end = 0; first < layout.count; first = end) {
-      end = chunk_end(layout, first);
+    std::uint64_t end = 0;
+    pipeline_->run(shape_.streams.value_or(Pipeline::usual_streams), [&]() -> std::optional<Piece> {
+      if (end == layout.count) return std::nullopt;
+      const std::uint64_t first = std::exchange(end, chunk_end(layout, end));
       const std::uint64_t origin = layout.start(first);
       std::vector<std::uint64_t> bounds;
-      if (!layout.bounds.empty()) {
-        for (std::uint64_t i = first; i <= end; ++i) bounds.push_back(layout.bounds[i] - origin);
-      }
-      const Buffer messages(device(), in.subspan(origin, layout.start(end) - origin));
-      const Buffer digests(device(), (end - first) * keep);
-      on_device({end - first, layout.length, bounds}, messages, digests, stream);
-      digests.download(out.subspan(first * keep, digests.size()));
-    }
+      for (std::uint64_t i = first; i <= end && !layout.bounds.empty(); ++i)
+        bounds.push_back(layout.bounds[i] - origin);
+      const ConstByteSpan bound_bytes = bytes_of(bounds);
+      // The whole batch decides, so that a short last piece compiles no second kernel.
+      const auto enqueue = [this, part = Layout{end - first, layout.length},
+                            specialised = worth_specialising(layout)](
+                               const Buffer& messages, const Buffer& on_device,
+                               const Buffer& digests, const Stream& stream) {
+        enqueue_hash(kind(), part, specialised, shape_, messages, on_device, digests, stream);
+      };
+      return Piece{.in = in.subspan(origin, layout.start(end) - origin),
+                   .out = out.subspan(first * kind().keep, (end - first) * kind().keep),
+                   .extra = Bytes(bound_bytes.begin(), bound_bytes.end()),
+                   .enqueue = enqueue};
+    });
   }
 
   void on_device(const Layout& layout, const Buffer& in, const Buffer& out,
                  const Stream& stream) const override {
     const bool aligned = (in.region().offset | out.region().offset) % 16 == 0;
-    enqueue_hash(kind(), layout, aligned && worth_specialising(layout), shape_, in, out, stream);
+    const Buffer bounds =
+        layout.bounds.empty() ? in.slice(0, 0) : Buffer(device(), bytes_of(layout.bounds));
+    enqueue_hash(kind(), layout, aligned && worth_specialising(layout), shape_, in, bounds, out,
+                 stream);
   }
 
   Shape shape_;
+  std::shared_ptr<Pipeline> pipeline_;
 };
 
 }  // namespace
@@ -83,7 +106,7 @@ Launch hash_kernel_launch(const DeviceInfo& device, const HashKind& kind, const 
 }
 
 void enqueue_hash(const HashKind& kind, const Layout& layout, bool specialised, const Shape& shape,
-                  const Buffer& in, const Buffer& out, const Stream& stream) {
+                  const Buffer& in, const Buffer& bounds, const Buffer& out, const Stream& stream) {
   using device::by_value;
   const Device& device = stream.device();
   const Launch launch = hash_kernel_launch(device.info(), kind, layout, specialised, shape);
@@ -96,11 +119,7 @@ void enqueue_hash(const HashKind& kind, const Layout& layout, bool specialised, 
                            by_value(layout.count), by_value(opaque_one)});
     return;
   }
-  const bool mixed = !layout.bounds.empty();
-  const ConstByteSpan bound_bytes(reinterpret_cast<const std::uint8_t*>(layout.bounds.data()),
-                                  layout.bounds.size_bytes());
-  // Where there are no bounds, the kernel still needs some buffer in their place.
-  const Buffer bounds = mixed ? Buffer(device, bound_bytes) : in;
+  const bool mixed = bounds.size() != 0;
   stream.queue().launch(kernel, launch.grid,
                         {from.memory, by_value(from.offset), to.memory, by_value(to.offset),
                          by_value(layout.count), by_value(opaque_one),

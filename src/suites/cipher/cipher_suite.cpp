@@ -6,6 +6,7 @@
 #include "measure/random_data.hpp"
 #include "ops/cipher.hpp"
 #include "ops/openssl.hpp"
+#include "suites/axes.hpp"
 #include "suites/bulk.hpp"
 #include "suites/launch_axes.hpp"
 
@@ -72,12 +73,7 @@ Benchmark declare(const Cipher& cipher, Mode mode, const char* suffix, const cha
   const std::uint64_t step = mode == Mode::ctr ? 1 : ops::block_bytes(cipher.family);
   return {.name = fmt::format("cipher/{}-{}", cipher.name, suffix),
           .summary = fmt::format("{} {}", cipher.title, action),
-          .axes = with_launch_axes({{.name = "bytes",
-                                     .least = step,
-                                     .most = 16 * TiB,
-                                     .step = step,
-                                     .fallback = [=](const DeviceInfo& device,
-                                                     const Params&) { return size(device); }}}),
+          .axes = with_launch_axes({bytes_axis(step, size)}),
           .sweep =
               [=](const DeviceInfo& device, const Params& /*quick*/) {
                 std::vector<Params> rows;

@@ -30,20 +30,20 @@ results::Baseline time_peer(const Peer& peer, const Pool& pool, std::uint64_t co
   const auto threads =
       static_cast<unsigned>(std::min<std::uint64_t>(system::thread_count(), count));
   const std::uint64_t items = std::clamp<std::uint64_t>(pool.size() / threads / 32, 1, 256);
-  std::vector batches{pool.load(peer, 0, items)};
+  std::vector batches{load(peer, pool, 0, items)};
   std::uint64_t rounds = 1;
   Seconds alone = best_time(batches, rounds);
   while (alone < long_enough) alone = best_time(batches, rounds *= alone < long_enough / 8 ? 8 : 2);
 
-  Bytes got(items * pool.element_bytes);
+  Bytes got(items * pool.output_bytes);
   batches[0].results(got);
-  if (!std::ranges::equal(got, pool.part(pool.results, 0, items)))
+  if (!std::ranges::equal(got, std::span(pool.results).first(got.size())))
     throw Error(peer.name + " and NTL disagree");
 
   // Each thread allocates its own, so that no two share a cache line.
   batches.resize(threads);
   system::in_parallel(threads, 1, [&](std::uint64_t thread, std::uint64_t /*one*/) {
-    if (thread != 0) batches[thread] = pool.load(peer, 0, items);
+    if (thread != 0) batches[thread] = load(peer, pool, 0, items);
   });
   const Seconds together = threads == 1 ? alone : best_time(batches, rounds);
   const double share = static_cast<double>(items * rounds) / static_cast<double>(count);
@@ -56,6 +56,14 @@ results::Baseline time_peer(const Peer& peer, const Pool& pool, std::uint64_t co
 }
 
 }  // namespace
+
+PeerBatch load(const Peer& peer, const Pool& pool, std::uint64_t first, std::uint64_t count) {
+  const auto part = [&](ConstByteSpan all) {
+    return all.subspan(first * pool.input_bytes, count * pool.input_bytes);
+  };
+  return peer.load(part(pool.operands[0]),
+                   pool.operands.size() > 1 ? part(pool.operands[1]) : ConstByteSpan());
+}
 
 results::Baseline time_peers(const std::vector<Peer>& peers, const Pool& pool, std::uint64_t count,
                              double amount) {

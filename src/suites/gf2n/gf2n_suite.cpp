@@ -4,6 +4,7 @@
 #include <kerngauge/gf2n.hpp>
 
 #include "ops/gf2n/host/words.hpp"
+#include "suites/axes.hpp"
 #include "suites/bulk.hpp"
 #include "suites/gf2n/workload.hpp"
 #include "suites/launch_axes.hpp"
@@ -13,23 +14,10 @@ namespace {
 
 using gf2n::Operation;
 using results::number;
-using Numbers = std::initializer_list<std::uint64_t>;
 using Rows = std::vector<Params>;
 
 /// Past this degree, a row is by default one element.
 constexpr std::uint64_t longest_batched = 1U << 16;
-
-auto always(const Value& value) {
-  return [=](const DeviceInfo&, const Params&) { return value; };
-}
-
-Axis one_of(const char* name, std::vector<std::string> words, bool kernels_only = false) {
-  const Value first = words[0];
-  return {.name = name,
-          .words = std::move(words),
-          .kernels_only = kernels_only,
-          .fallback = always(first)};
-}
 
 /// About how many products in the field one item takes.
 std::uint64_t products_each(Operation operation, const Params& params) {
@@ -52,10 +40,6 @@ std::uint64_t default_count(Operation operation, const DeviceInfo& device, const
     count = std::min(count, word_products / (words * words * products_each(operation, params)));
   }
   return std::bit_floor(std::max<std::uint64_t>(count, 1));
-}
-
-void vary(Rows& rows, const char* axis, Numbers values, const Params& with = {}) {
-  for (const std::uint64_t value : values) rows.emplace_back(with).emplace_back(axis, value);
 }
 
 void add_single_elements(Rows& rows, unsigned last_power) {

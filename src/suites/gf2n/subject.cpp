@@ -4,7 +4,7 @@
 #include "ops/gf2n/host/default_modulus.hpp"
 #include "ops/gf2n/host/irreducible.hpp"
 #include "ops/gf2n/xor.hpp"
-#include "suites/gf2n/pool.hpp"
+#include "suites/gf2n/inputs.hpp"
 #include "suites/launch_axes.hpp"
 
 namespace kerngauge::suites::gf2n {

@@ -7,7 +7,7 @@
 #include "device/rehearsal.hpp"
 #include "measure/batch_workload.hpp"
 #include "ops/gf2n/field.hpp"
-#include "suites/gf2n/pool.hpp"
+#include "suites/gf2n/inputs.hpp"
 #include "suites/gf2n/subject.hpp"
 
 namespace kerngauge::suites::gf2n {

@@ -1,5 +1,4 @@
-// A row's inputs and right answers. NTL is thousands of times slower than a GPU, so it works out a
-// pool of items, and the row's arrays repeat that. Then every output can be checked.
+// A row's inputs, and NTL's answers for them.
 #pragma once
 
 #include "measure/random_data.hpp"

@@ -1,0 +1,65 @@
+#include "device/pcie.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "device/cuda/nvml.hpp"
+
+namespace kerngauge::device {
+namespace {
+
+/// Billions of transfers a second on one lane, from the first generation on.
+constexpr std::array lane_rates{2.5, 5.0, 8.0, 16.0, 32.0, 64.0};
+
+/// The number that a file starts with; -1 if there is none.
+double number_in(const std::filesystem::path& file) {
+  double number = 0;
+  return std::ifstream(file) >> number ? number : -1;
+}
+
+unsigned generation_at(double rate) {
+  const auto* const found = std::ranges::find(lane_rates, rate);
+  return found == lane_rates.end() ? 0 : static_cast<unsigned>(found - lane_rates.begin()) + 1;
+}
+
+}  // namespace
+
+std::optional<double> Pcie::bytes_per_s() const {
+  if (lanes == 0 || generation == 0 || generation > lane_rates.size()) return std::nullopt;
+  const double payload = generation <= 2 ? 8.0 / 10 : generation <= 5 ? 128.0 / 130 : 1;
+  return lanes * lane_rates[generation - 1] * payload * 1e9 / 8;
+}
+
+std::string Pcie::text() const {
+  std::vector<std::string> parts;
+  if (bytes_per_s()) parts.push_back(fmt::format("PCIe {}.0 x{}", generation, lanes));
+  if (numa_node) parts.push_back(fmt::format("NUMA node {}", *numa_node));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+Pcie pcie_of(const DeviceInfo& device) {
+  Pcie link;
+  if (device.compute_capability != 0)
+    std::tie(link.generation, link.lanes) = nvml::Gpu(device.uuid).pcie_link();
+  if (device.pci_address.empty()) return link;
+  const char* named = std::getenv("KERNGAUGE_SYSFS");
+  const auto folder = std::filesystem::path(named != nullptr && *named != '\0' ? named : "/sys") /
+                      "bus/pci/devices" / device.pci_address;
+  if (const double node = number_in(folder / "numa_node"); node >= 0)
+    link.numa_node = static_cast<unsigned>(node);
+  if (link.bytes_per_s()) return link;
+  // An idle link slows down, so it is the most that both of its ends can do.
+  const double own = number_in(folder / "max_link_speed");
+  const double port = number_in(folder / "../max_link_speed");
+  link.generation = generation_at(port > 0 ? std::min(own, port) : own);
+  link.lanes = static_cast<unsigned>(std::max(number_in(folder / "current_link_width"), 0.0));
+  return link;
+}
+
+}  // namespace kerngauge::device

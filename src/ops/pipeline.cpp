@@ -1,0 +1,145 @@
+#include "ops/pipeline.hpp"
+
+#include <bit>
+#include <cstring>
+#include <map>
+#include <utility>
+
+#include "device/pinned.hpp"
+#include "ops/staging.hpp"
+#include "system/threads.hpp"
+
+namespace kerngauge::ops {
+namespace {
+
+/// Larger pieces lengthen the start and the end, when only one copy runs. Smaller ones pay for
+/// calls.
+constexpr std::uint64_t least_piece = MiB;
+constexpr std::uint64_t most_piece = 8 * MiB;
+/// Below this the driver's own way with pageable memory is as quick.
+constexpr std::uint64_t least_staged = 256 * KiB;
+
+std::size_t size_of(const Buffer& buffer) { return buffer.size(); }
+std::size_t size_of(const PinnedBuffer& buffer) { return buffer.bytes().size(); }
+
+template <class Room>
+const Room& at_least(std::optional<Room>& room, const Device& device, std::size_t size) {
+  if (!room || size_of(*room) < size) {
+    room.reset();
+    // Pieces of mixed sizes would otherwise make it grow many times.
+    const std::uint64_t roomy = size <= most_piece ? std::bit_ceil(size) : size;
+    room.emplace(device, roomy <= device.info().max_buffer_bytes ? roomy : size);
+  }
+  return *room;
+}
+
+/// What one long message needed is not kept.
+template <class Room>
+void release_if_large(std::optional<Room>& room) {
+  if (room && size_of(*room) > most_piece) room.reset();
+}
+
+bool worth_staging(const Device& device, ConstByteSpan bytes) {
+  return bytes.size() >= least_staged && bytes.size() <= staging_bytes(device.info()) &&
+         !device::is_pinned(device, bytes);
+}
+
+/// One thread copies far slower than the link, so all of them share both copies.
+void copy_both(ConstByteSpan first_from, ByteSpan first_to, ConstByteSpan second_from,
+               ByteSpan second_to) {
+  constexpr std::uint64_t each = 256 * KiB;
+  const std::uint64_t parts = divide_up(first_from.size(), each);
+  system::in_parallel(parts + divide_up(second_from.size(), each), 1,
+                      [&](std::uint64_t i, auto /*one*/) {
+                        const ConstByteSpan from = i < parts ? first_from : second_from;
+                        const std::uint64_t at = (i < parts ? i : i - parts) * each;
+                        std::memcpy(&(i < parts ? first_to : second_to)[at], &from[at],
+                                    std::min(each, from.size() - at));
+                      });
+}
+
+}  // namespace
+
+std::shared_ptr<Pipeline> Pipeline::of(const Device& device) {
+  static std::mutex mutex;
+  static std::map<const device::Backend*, std::weak_ptr<Pipeline>> all;
+  const std::scoped_lock lock(mutex);
+  auto pipeline = all[&device.backend()].lock();
+  if (!pipeline) all[&device.backend()] = pipeline = std::make_shared<Pipeline>(device);
+  return pipeline;
+}
+
+Pipeline::Pipeline(Device device) : device_(std::move(device)) {}
+
+std::uint64_t Pipeline::piece_bytes(std::uint64_t total) const {
+  return std::min(std::clamp(std::bit_ceil(total / 32), least_piece, most_piece),
+                  staging_bytes(device_.info()));
+}
+
+/// Finishes the lane's last piece, and starts this one if it has any output.
+void Pipeline::advance(Lane& lane, Piece piece) {
+  lane.stream.finish();
+  ByteSpan staged_in;
+  if (worth_staging(device_, piece.in))
+    staged_in = at_least(lane.staged_in, device_, piece.in.size()).bytes().first(piece.in.size());
+  copy_both(std::exchange(lane.undelivered, {}), lane.piece.out, piece.in.first(staged_in.size()),
+            staged_in);
+  lane.piece = std::move(piece);
+  const auto& [from, to, in_place, extra_bytes, enqueue] = lane.piece;
+  if (to.empty()) return;
+
+  const Buffer in = at_least(lane.in, device_, from.size()).slice(0, from.size());
+  const Buffer extra =
+      extra_bytes.empty()
+          ? in.slice(0, 0)
+          : at_least(lane.extra, device_, extra_bytes.size()).slice(0, extra_bytes.size());
+  const Buffer out = in_place ? in : at_least(lane.out, device_, to.size()).slice(0, to.size());
+  ByteSpan staged_out;
+  if (worth_staging(device_, to))
+    staged_out = at_least(lane.staged_out, device_, to.size()).bytes().first(to.size());
+  // A copy from pageable memory waits for its stream, so it goes first.
+  lane.stream.upload(extra_bytes, extra);
+  lane.stream.upload(staged_in.empty() ? from : staged_in, in);
+  enqueue(in, extra, out, lane.stream);
+  lane.stream.download(out, staged_out.empty() ? to : staged_out);
+  lane.undelivered = staged_out;
+}
+
+void Pipeline::run(unsigned streams, const std::function<std::optional<Piece>()>& next) {
+  const std::scoped_lock lock(mutex_);
+  std::size_t started = 0;
+  try {
+    for (; auto piece = next(); ++started) {
+      if (started % streams == lanes_.size()) lanes_.push_back({Stream(device_)});
+      advance(lanes_[started % streams], std::move(*piece));
+    }
+    for (std::size_t i = started - std::min<std::size_t>(started, streams); i < started; ++i)
+      advance(lanes_[i % streams], {});
+  } catch (...) {
+    // Queued copies still point into the caller's memory.
+    for (const Lane& lane : std::exchange(lanes_, {})) lane.stream.finish();
+    throw;
+  }
+  for (Lane& lane : lanes_) {
+    for (auto* room : {&lane.in, &lane.extra, &lane.out}) release_if_large(*room);
+    for (auto* room : {&lane.staged_in, &lane.staged_out}) release_if_large(*room);
+  }
+}
+
+void Pipeline::run_in_place(
+    unsigned streams, ConstByteSpan in, ByteSpan out,
+    const std::function<void(std::uint64_t, const Buffer&, const Stream&)>& enqueue) {
+  std::uint64_t end = 0;
+  run(streams, [&]() -> std::optional<Piece> {
+    const std::uint64_t size = std::min(piece_bytes(in.size()), in.size() - end);
+    if (size == 0) return std::nullopt;
+    const std::uint64_t first = std::exchange(end, end + size);
+    return Piece{.in = in.subspan(first, size),
+                 .out = out.subspan(first, size),
+                 .in_place = true,
+                 .enqueue = [&, first](const Buffer& data, const Buffer&, const Buffer&,
+                                       const Stream& stream) { enqueue(first, data, stream); }};
+  });
+}
+
+}  // namespace kerngauge::ops

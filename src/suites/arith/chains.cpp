@@ -1,0 +1,194 @@
+#include "suites/arith/chains.hpp"
+
+#include <array>
+#include <cstring>
+#include <kerngauge/error.hpp>
+
+#include "measure/batch_workload.hpp"
+#include "measure/pool.hpp"
+#include "measure/random_data.hpp"
+#include "ops/launching.hpp"
+#include "suites/arith/chains.cl.hpp"
+#include "suites/arith/minifloat.hpp"
+#include "system/threads.hpp"
+
+namespace kerngauge::suites {
+namespace {
+
+constexpr std::uint64_t pool_pairs = 2048;
+/// The `a` of fused chains of halves, which is compiled in.
+constexpr double half_turn = 1863.0 / 2048;
+
+std::uint64_t scalar_bytes(Type type) { return type == Type::f16 ? 2 : type == Type::f64 ? 8 : 4; }
+
+std::uint64_t lane_bytes(const DeviceInfo& device, Type type) {
+  if (!device.is_gpu) return type == Type::f16 ? 32 : 64;
+  return type == Type::f64 ? 8 : 4;
+}
+
+/// A double holds any sum, product or fused result of these halves exactly, so one rounding gives
+/// it.
+struct Half {
+  Half() = default;
+  explicit Half(double exact) : value(binary16.rounded(exact)) {}
+
+  friend Half operator+(Half x, Half y) { return Half(x.value + y.value); }
+  friend Half operator-(Half x, Half y) { return Half(x.value - y.value); }
+  friend Half operator*(Half x, Half y) { return Half(x.value * y.value); }
+  friend Half fma(Half x, Half y, Half z) { return Half(x.value * y.value + z.value); }
+
+  double value = 0;
+};
+
+std::uint32_t fma(std::uint32_t x, std::uint32_t y, std::uint32_t z) { return x * y + z; }
+using std::fma;
+
+void put(Half x, std::uint8_t* to) {
+  const auto bits = static_cast<std::uint16_t>(binary16.bits_of(x.value));
+  std::memcpy(to, &bits, sizeof bits);
+}
+void put(auto x, std::uint8_t* to) { std::memcpy(to, &x, sizeof x); }
+
+template <class T>
+constexpr bool integer = std::is_integral_v<T>;
+
+/// Integers are odd, or their products would fill with zeros. Others lie from 1 to 2, with either
+/// sign.
+template <class T>
+T drawn(std::uint64_t bits) {
+  if constexpr (integer<T>) {
+    return static_cast<T>(bits | 1);
+  } else {
+    return static_cast<T>(std::bit_cast<double>((bits & 0x800fffffffffffff) | 0x3ff0000000000000));
+  }
+}
+
+template <class T>
+std::array<T, 2> constants_of(const Chains& chains, std::uint64_t bits) {
+  if constexpr (integer<T>) {
+    return {drawn<T>(bits), drawn<T>(bits >> 32)};
+  } else {
+    const double a = chains.type == Type::f16
+                         ? half_turn
+                         : 0.75 + std::ldexp(static_cast<double>(bits >> 11), -54);
+    // A step of the fused chain turns the pair by about a radian.
+    if (chains.arithmetic == Arithmetic::fma) return {T(a), T(-a)};
+    // Products drift slowly, so that a chain's end tells its length. 1271 x 825 is 2^20 - 1.
+    if (chains.type == Type::f16) return {T(1271.0 / 1024), T(825.0 / 1024)};
+    return {T(a), T((1 - 0x1p-20) / a)};
+  }
+}
+
+template <class T>
+void replay(const Chains& chains, const std::array<T, 2>& constants,
+            std::span<std::array<T, 2>> pairs) {
+  const auto [a, b] = constants;
+  const auto each_pair = [&](const auto& take_step) {
+    for (std::uint64_t step = 0; step < std::uint64_t{chains.steps} * chains.iterations; ++step) {
+      for (auto& [x, y] : pairs) take_step(x, y, step % 2 == 0);
+    }
+  };
+  if (chains.arithmetic == Arithmetic::add) {
+    each_pair([](T& x, T& y, bool /*even*/) {
+      x = x + y;
+      y = integer<T> ? y + x : y - x;
+    });
+  } else if (chains.arithmetic == Arithmetic::mul) {
+    each_pair([&](T& x, T& y, bool even) {
+      x = x * (integer<T> ? y : even ? a : b);
+      y = y * (integer<T> ? x : even ? b : a);
+    });
+  } else {
+    each_pair([&](T& x, T& y, bool /*even*/) {
+      x = fma(y, a, x);
+      y = fma(x, b, y);
+    });
+  }
+}
+
+ops::Launch launch_of(const DeviceInfo& device, const Chains& chains) {
+  const unsigned block = block_threads(device, chains.shape, 256);
+  return {{.entry = "chains",
+           .files = {embedded::suites_arith_chains},
+           .macros = {{"TYPE", static_cast<int>(chains.type)},
+                      {"OPERATION", static_cast<int>(chains.arithmetic)},
+                      {"CHUNKS", chains.chunks_a_thread},
+                      {"STEPS", chains.steps},
+                      {"HALF_TURN", binary16.bits_of(half_turn)}},
+           .block = block},
+          grid_for(chains.shape, chains.chunks, std::uint64_t{block} * chains.chunks_a_thread)};
+}
+
+template <class T>
+std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& chains,
+                                           std::uint64_t seed) {
+  const std::uint64_t scalar = scalar_bytes(chains.type);
+  const std::uint64_t lane = lane_bytes(device.info(), chains.type);
+  const std::uint64_t chunk = chunk_bytes(device.info(), chains.type);
+  const std::uint64_t size = measure::pool_size(chains.chunks, pool_pairs * 2 * scalar / chunk);
+  std::vector<std::array<T, 2>> pairs(size * chunk / scalar / 2);
+  std::vector<std::uint64_t> bits(2 * pairs.size() + 1);
+  measure::random_fill(seed, measure::Use::input, 0,
+                       {reinterpret_cast<std::uint8_t*>(bits.data()), 8 * bits.size()});
+  for (std::size_t i = 0; i < pairs.size() && !chains.zeros; ++i)
+    pairs[i] = {drawn<T>(bits[2 * i]), drawn<T>(bits[2 * i + 1])};
+  const auto constants = constants_of<T>(chains, bits.back());
+
+  // A lane of x values, then a lane of their y values.
+  const auto packed = [&](std::span<const std::array<T, 2>> all) {
+    Bytes bytes(2 * scalar * all.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const std::uint64_t at = i * scalar + i * scalar / lane * lane;
+      put(all[i][0], &bytes[at]);
+      put(all[i][1], &bytes[at + lane]);
+    }
+    return bytes;
+  };
+  const auto pool = std::make_shared<measure::Pool>(measure::Pool{chunk, chunk, {packed(pairs)}});
+  system::in_parallel(pairs.size(), 32, [&](std::uint64_t first, std::uint64_t count) {
+    replay(chains, constants, std::span(pairs).subspan(first, count));
+  });
+  pool->results = packed(pairs);
+  return std::make_unique<measure::BatchWorkload>(
+      device, seed, repeating("the same chains on the CPU", pool, chains.chunks),
+      [chains, launch = launch_of(device.info(), chains),
+       lanes = packed(std::vector(lane / scalar, constants))](const Buffer& in, const Buffer& out,
+                                                              const Stream& stream) {
+        ops::enqueue(stream, launch, in, out, chains.chunks, chains.iterations, lanes);
+      });
+}
+
+device::Unit unit_of(const Chains& chains) {
+  using enum device::Unit;
+  if (chains.type == Type::i32)
+    return chains.arithmetic == Arithmetic::add ? i32_add : i32_multiply;
+  return chains.type == Type::f16 ? f16 : chains.type == Type::f32 ? f32 : f64;
+}
+
+}  // namespace
+
+std::uint64_t chunk_bytes(const DeviceInfo& device, Type type) {
+  return std::max<std::uint64_t>(2 * lane_bytes(device, type), 16);
+}
+
+measure::Work chains_work(const DeviceInfo& device, const Chains& chains) {
+  if (chains.type == Type::f64 && !device.has_f64) throw Unsupported(device.id + " has no f64");
+  if (chains.type == Type::f16 && !device.has_f16) {
+    throw Unsupported(device.id + " has no f16 arithmetic that keeps denormals");
+  }
+  const auto bytes = static_cast<double>(chains.chunks * chunk_bytes(device, chains.type));
+  const double results =
+      bytes / static_cast<double>(scalar_bytes(chains.type)) * chains.steps * chains.iterations;
+  ops::Launch launch = launch_of(device, chains);
+  launch.cost = {.memory_bytes = 2 * bytes, .unit = unit_of(chains), .unit_ops = results};
+  return {chains.arithmetic == Arithmetic::fma ? 2 * results : results, "op/s", launch};
+}
+
+std::unique_ptr<measure::Workload> prepare_chains(const Device& device, const Chains& chains,
+                                                  std::uint64_t seed) {
+  constexpr std::array by_type{prepare<Half>, prepare<float>, prepare<double>,
+                               prepare<std::uint32_t>};
+  return by_type[static_cast<std::size_t>(chains.type)](device, chains, seed);
+}
+
+}  // namespace kerngauge::suites

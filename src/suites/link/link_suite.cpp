@@ -1,0 +1,13 @@
+#include "suites/link/link_suite.hpp"
+
+#include "suites/link/link.hpp"
+
+namespace kerngauge::suites {
+
+Catalog link_suite() {
+  Catalog suite = transfer_benchmarks();
+  suite.insert(suite.end(), {pipeline_benchmark(), launch_benchmark(), peer_benchmark()});
+  return suite;
+}
+
+}  // namespace kerngauge::suites

@@ -1,0 +1,10 @@
+// The benchmarks of transfers and launches.
+#pragma once
+
+#include "suites/benchmark.hpp"
+
+namespace kerngauge::suites {
+
+Catalog link_suite();
+
+}  // namespace kerngauge::suites

@@ -1,0 +1,15 @@
+#include "suites/memory/memory_suite.hpp"
+
+#include "suites/memory/caches.hpp"
+#include "suites/memory/streaming.hpp"
+
+namespace kerngauge::suites {
+
+Catalog memory_suite() {
+  Catalog suite = streaming_benchmarks();
+  std::ranges::move(cache_benchmarks(), std::back_inserter(suite));
+  suite.insert(suite.end(), {latency_benchmark(), roofline_benchmark()});
+  return suite;
+}
+
+}  // namespace kerngauge::suites

@@ -1,0 +1,214 @@
+#include "suites/memory/streaming.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+#include "measure/batch_workload.hpp"
+#include "measure/comparison.hpp"
+#include "measure/random_data.hpp"
+#include "ops/launching.hpp"
+#include "suites/arith/chains.hpp"
+#include "suites/axes.hpp"
+#include "suites/bulk.hpp"
+#include "suites/launch_axes.hpp"
+#include "suites/memory/memory.cl.hpp"
+
+namespace kerngauge::suites {
+namespace {
+
+using measure::BatchWorkload;
+using measure::Reference;
+using ops::Launch;
+using results::number;
+
+constexpr std::uint64_t span_bytes = 32 * KiB;
+constexpr float triad_scale = 1.2345678F;
+
+template <class T>
+T load(ConstByteSpan bytes, std::size_t index) {
+  T value;
+  std::memcpy(&value, &bytes[index * sizeof value], sizeof value);
+  return value;
+}
+
+void store(ByteSpan bytes, std::size_t index, auto value) {
+  std::memcpy(&bytes[index * sizeof value], &value, sizeof value);
+}
+
+/// A processor's last cache may be most of the usual size.
+std::uint64_t array_bytes(const DeviceInfo& device) {
+  return default_bytes(device, device.is_gpu ? 16 * MiB : 32 * MiB);
+}
+
+using Prepared = std::pair<Reference, BatchWorkload::Operation>;
+
+Prepared prepare_read(const Launch& launch, std::uint64_t bytes, std::uint64_t /*seed*/) {
+  const auto sums = [](std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {
+    for (std::size_t span = 0; span * span_bytes < in.size(); ++span) {
+      std::uint32_t sum = 0;
+      const std::size_t end = std::min(in.size(), (span + 1) * span_bytes) / 4;
+      for (std::size_t i = span * span_bytes / 4; i < end; ++i) sum += load<std::uint32_t>(in, i);
+      store(out, span, sum);
+    }
+  };
+  return {{"the same sums on the CPU",
+           {span_bytes, bytes},
+           {4, 4 * divide_up(bytes, span_bytes)},
+           sums},
+          [=](const Buffer& in, const Buffer& out, const Stream& stream) {
+            ops::enqueue(stream, launch, in, out, bytes / 16);
+          }};
+}
+
+Prepared prepare_write(const Launch& launch, std::uint64_t bytes, std::uint64_t seed) {
+  const auto key = load<std::uint32_t>(measure::random_bytes(seed, measure::Use::key, 4), 0);
+  const auto hashes = [=](std::uint64_t first, ConstByteSpan /*in*/, ByteSpan out) {
+    for (std::uint64_t i = 0; i < out.size() / 16; ++i) {
+      auto word = static_cast<std::uint32_t>(first + i + ((first + i) >> 32) + key);
+      for (std::size_t w = 0; w < 4; ++w)
+        store(out, 4 * i + w, word = (word ^ word >> 15) * 0x9e3779b1);
+    }
+  };
+  return {{"the same words on the CPU", {0, 0}, {16, bytes}, hashes},
+          [=](const Buffer& /*in*/, const Buffer& out, const Stream& stream) {
+            ops::enqueue(stream, launch, out, bytes / 16, key);
+          }};
+}
+
+Prepared prepare_copy(const Launch& launch, std::uint64_t bytes, std::uint64_t /*seed*/) {
+  return {measure::copy_reference(bytes),
+          [=](const Buffer& in, const Buffer& out, const Stream& stream) {
+            ops::enqueue(stream, launch, in, out, bytes / 16);
+          }};
+}
+
+Prepared prepare_triad(const Launch& launch, std::uint64_t bytes, std::uint64_t seed) {
+  const auto triad = [](std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {
+    const std::size_t count = out.size() / 4;
+    for (std::size_t i = 0; i < count; ++i)
+      store(out, i, std::fma(triad_scale, load<float>(in, count + i), load<float>(in, i)));
+  };
+  const auto from_one_to_two = [=](unsigned operand, std::uint64_t first, ByteSpan items) {
+    measure::random_fill(seed, measure::Use::input, operand * bytes + 4 * first, items);
+    for (std::size_t i = 0; i < items.size() / 4; ++i)
+      store(items, i, load<std::uint32_t>(items, i) >> 9 | 0x3f800000);
+  };
+  const Reference reference{.name = "fma on the CPU",
+                            .input = {4, bytes},
+                            .output = {4, bytes},
+                            .compute = triad,
+                            .operands = 2,
+                            .fill = from_one_to_two};
+  return {reference, [=](const Buffer& in, const Buffer& out, const Stream& stream) {
+            ops::enqueue(stream, launch, reference.operand(in, 0), reference.operand(in, 1), out,
+                         bytes / 16, triad_scale);
+          }};
+}
+
+struct Pass {
+  const char* name;
+  const char* summary;
+  const char* entry;
+  unsigned arrays;
+  Prepared (*prepare)(const Launch& launch, std::uint64_t bytes, std::uint64_t seed);
+};
+
+Launch launch_of(const Pass& pass, const DeviceInfo& device, const Params& params) {
+  const std::uint64_t bytes = number(params, "bytes");
+  const ops::Shape shape = shape_from(params);
+  const unsigned block = block_threads(device, shape, pass.prepare == prepare_read ? 512 : 1024);
+  Launch launch{{.entry = pass.entry, .files = {embedded::suites_memory_memory}, .block = block},
+                grid_for(shape, bytes, 16ULL * block),
+                {.memory_bytes = static_cast<double>(pass.arrays * bytes)}};
+  if (pass.prepare == prepare_read) {
+    launch.program.macros = {{"SPAN_QUADS", span_bytes / 16}};
+    launch.program.pool_bytes = 4 * block;
+    launch.grid = grid_for(shape, bytes, span_bytes);
+  }
+  return launch;
+}
+
+Benchmark declare(const Pass& pass) {
+  const bool copies = pass.prepare == prepare_copy;
+  std::vector<Axis> axes{bytes_axis(16, array_bytes)};
+  if (copies) axes.push_back(one_of("by", {"kernel", "driver"}));
+  return {.name = std::string("memory/") + pass.name,
+          .summary = pass.summary,
+          .axes = with_launch_axes(std::move(axes)),
+          .sweep =
+              [=](const DeviceInfo& device, const Params& /*quick*/) {
+                std::vector<Params> rows;
+                vary_bytes(rows, array_bytes(device), 16);
+                if (copies) rows.push_back({{"by", "driver"}});
+                return rows;
+              },
+          .work = [=](const DeviceInfo& device, const Params& params) -> measure::Work {
+            const Launch launch = launch_of(pass, device, params);
+            if (!results::says(params, "by", "driver"))
+              return {launch.cost.memory_bytes, "B/s", launch};
+            return {.amount = launch.cost.memory_bytes, .unit = "B/s", .queued_cost = launch.cost};
+          },
+          .prepare =
+              [=](const Device& device, const Params& params, std::uint64_t seed) {
+                auto [reference, operation] = pass.prepare(launch_of(pass, device.info(), params),
+                                                           number(params, "bytes"), seed);
+                reference.is_baseline = false;
+                if (results::says(params, "by", "driver")) {
+                  operation = [](const Buffer& in, const Buffer& out, const Stream& stream) {
+                    stream.copy(in, out);
+                  };
+                }
+                return std::make_unique<BatchWorkload>(device, seed, std::move(reference),
+                                                       std::move(operation));
+              },
+          .kernels_only = true};
+}
+
+Chains roofline_chains(const DeviceInfo& device, const Params& params) {
+  const auto fmas = static_cast<unsigned>(number(params, "fmas"));
+  const unsigned steps = std::gcd(fmas, device.is_gpu ? 64U : 8U);
+  return {.type = Type::f32,
+          .arithmetic = Arithmetic::fma,
+          .chunks = divide_up(number(params, "bytes"), chunk_bytes(device, Type::f32)),
+          .chunks_a_thread = device.is_gpu ? 2U : 4U,
+          .steps = steps,
+          .iterations = fmas / steps,
+          .shape = shape_from(params)};
+}
+
+}  // namespace
+
+Catalog streaming_benchmarks() {
+  return {declare({"read", "sums an array", "read_all", 1, prepare_read}),
+          declare({"write", "fills an array with a hash", "write_all", 1, prepare_write}),
+          declare({"copy", "copies an array; bytes read and written both count", "copy_all", 2,
+                   prepare_copy}),
+          declare({"triad", "a + s b over two arrays of f32, into a third", "triad", 3,
+                   prepare_triad})};
+}
+
+Benchmark roofline_benchmark() {
+  return {.name = "memory/roofline",
+          .summary = "reads an f32, does `fmas` on it and writes it: a quarter as many ops a byte",
+          .axes = with_launch_axes(
+              {bytes_axis(16, array_bytes),
+               {.name = "fmas", .most = 4096, .fallback = always(std::uint64_t{64})}}),
+          .sweep =
+              [](const DeviceInfo& /*device*/, const Params& /*quick*/) {
+                std::vector<Params> rows;
+                vary(rows, "fmas", {1, 2, 4, 8, 16, 32, 48, 64, 96, 128, 256, 512, 1024});
+                return rows;
+              },
+          .work =
+              [](const DeviceInfo& device, const Params& params) {
+                return chains_work(device, roofline_chains(device, params));
+              },
+          .prepare =
+              [](const Device& device, const Params& params, std::uint64_t seed) {
+                return prepare_chains(device, roofline_chains(device.info(), params), seed);
+              },
+          .kernels_only = true};
+}
+
+}  // namespace kerngauge::suites
