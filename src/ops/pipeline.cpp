@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <kerngauge/error.hpp>
 #include <map>
 #include <utility>
 
@@ -27,21 +28,23 @@ const Room& at_least(std::optional<Room>& room, const Device& device, std::size_
   if (!room || size_of(*room) < size) {
     room.reset();
     // Pieces of mixed sizes would otherwise make it grow many times.
-    const std::uint64_t roomy = size <= most_piece ? std::bit_ceil(size) : size;
+    const std::uint64_t roomy = size <= Pipeline::most_shared_bytes ? std::bit_ceil(size) : size;
     room.emplace(device, roomy <= device.info().max_buffer_bytes ? roomy : size);
   }
   return *room;
 }
 
-/// What one long message needed is not kept.
-template <class Room>
-void release_if_large(std::optional<Room>& room) {
-  if (room && size_of(*room) > most_piece) room.reset();
-}
-
-bool worth_staging(const Device& device, ConstByteSpan bytes) {
-  return bytes.size() >= least_staged && bytes.size() <= staging_bytes(device.info()) &&
-         !device::is_pinned(device, bytes);
+/// Pinned room for these bytes; none if they are better copied as they are, or there is none to
+/// have.
+ByteSpan stage_for(ConstByteSpan bytes, std::optional<PinnedBuffer>& room, const Device& device) {
+  if (bytes.size() < least_staged || bytes.size() > Pipeline::most_shared_bytes ||
+      device::is_pinned(device, bytes))
+    return {};
+  try {
+    return at_least(room, device, bytes.size()).bytes().first(bytes.size());
+  } catch (const OutOfMemory&) {
+    return {};
+  }
 }
 
 /// One thread copies far slower than the link, so all of them share both copies.
@@ -62,7 +65,8 @@ void copy_both(ConstByteSpan first_from, ByteSpan first_to, ConstByteSpan second
 
 std::shared_ptr<Pipeline> Pipeline::of(const Device& device) {
   static std::mutex mutex;
-  static std::map<const device::Backend*, std::weak_ptr<Pipeline>> all;
+  // Never destroyed, so that a static object's destructor may still make a cipher.
+  static auto& all = *new std::map<const device::Backend*, std::weak_ptr<Pipeline>>;
   const std::scoped_lock lock(mutex);
   auto pipeline = all[&device.backend()].lock();
   if (!pipeline) all[&device.backend()] = pipeline = std::make_shared<Pipeline>(device);
@@ -79,9 +83,7 @@ std::uint64_t Pipeline::piece_bytes(std::uint64_t total) const {
 /// Finishes the lane's last piece, and starts this one if it has any output.
 void Pipeline::advance(Lane& lane, Piece piece) {
   lane.stream.finish();
-  ByteSpan staged_in;
-  if (worth_staging(device_, piece.in))
-    staged_in = at_least(lane.staged_in, device_, piece.in.size()).bytes().first(piece.in.size());
+  const ByteSpan staged_in = stage_for(piece.in, lane.staged_in, device_);
   copy_both(std::exchange(lane.undelivered, {}), lane.piece.out, piece.in.first(staged_in.size()),
             staged_in);
   lane.piece = std::move(piece);
@@ -94,9 +96,7 @@ void Pipeline::advance(Lane& lane, Piece piece) {
           ? in.slice(0, 0)
           : at_least(lane.extra, device_, extra_bytes.size()).slice(0, extra_bytes.size());
   const Buffer out = in_place ? in : at_least(lane.out, device_, to.size()).slice(0, to.size());
-  ByteSpan staged_out;
-  if (worth_staging(device_, to))
-    staged_out = at_least(lane.staged_out, device_, to.size()).bytes().first(to.size());
+  const ByteSpan staged_out = stage_for(to, lane.staged_out, device_);
   // A copy from pageable memory waits for its stream, so it goes first.
   lane.stream.upload(extra_bytes, extra);
   lane.stream.upload(staged_in.empty() ? from : staged_in, in);
@@ -105,24 +105,40 @@ void Pipeline::advance(Lane& lane, Piece piece) {
   lane.undelivered = staged_out;
 }
 
-void Pipeline::run(unsigned streams, const std::function<std::optional<Piece>()>& next) {
-  const std::scoped_lock lock(mutex_);
-  std::size_t started = 0;
-  try {
-    for (; auto piece = next(); ++started) {
-      if (started % streams == lanes_.size()) lanes_.push_back({Stream(device_)});
-      advance(lanes_[started % streams], std::move(*piece));
+void Pipeline::drain(std::size_t oldest) {
+  for (std::size_t i = 0; i < lanes_.size(); ++i) advance(lanes_[(oldest + i) % lanes_.size()], {});
+}
+
+/// Queued copies still point into the caller's memory, so each lane is waited for even if one
+/// fails.
+void Pipeline::abandon() {
+  for (const Lane& lane : std::exchange(lanes_, {})) {
+    try {
+      lane.stream.finish();
+    } catch (const Error&) {
+      continue;  // The first error is the one to report.
     }
-    for (std::size_t i = started - std::min<std::size_t>(started, streams); i < started; ++i)
-      advance(lanes_[i % streams], {});
-  } catch (...) {
-    // Queued copies still point into the caller's memory.
-    for (const Lane& lane : std::exchange(lanes_, {})) lane.stream.finish();
-    throw;
   }
-  for (Lane& lane : lanes_) {
-    for (auto* room : {&lane.in, &lane.extra, &lane.out}) release_if_large(*room);
-    for (auto* room : {&lane.staged_in, &lane.staged_out}) release_if_large(*room);
+}
+
+void Pipeline::run(unsigned streams, const std::function<std::optional<Piece>()>& next) {
+  Stream::default_of(device_).finish();
+  const std::scoped_lock lock(mutex_);
+  try {
+    std::size_t turn = 0;
+    for (; auto piece = next(); turn = (turn + 1) % streams) {
+      if (turn == lanes_.size()) lanes_.push_back({Stream(device_)});
+      const bool alone = std::max(piece->in.size(), piece->out.size()) > most_shared_bytes;
+      advance(lanes_[turn], std::move(*piece));
+      if (!alone) continue;
+      drain(turn + 1);
+      lanes_[turn].in.reset();
+      lanes_[turn].out.reset();
+    }
+    drain(turn);
+  } catch (...) {
+    abandon();
+    throw;
   }
 }
 

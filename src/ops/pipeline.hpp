@@ -8,6 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "system/sizes.hpp"
+
 namespace kerngauge::ops {
 
 struct Piece {
@@ -22,6 +24,8 @@ struct Piece {
 class Pipeline {
  public:
   static constexpr unsigned usual_streams = 4;
+  /// A larger piece has the device to itself, and its memory is not kept.
+  static constexpr std::uint64_t most_shared_bytes = 32 * MiB;
 
   /// One for each device, for as long as anything holds it: pinning memory is slow.
   static std::shared_ptr<Pipeline> of(const Device& device);
@@ -30,7 +34,8 @@ class Pipeline {
   /// A good size of piece for this much data, in whole blocks of any cipher.
   [[nodiscard]] std::uint64_t piece_bytes(std::uint64_t total) const;
 
-  /// Takes pieces until there are none, and returns when all are done. Calls take turns.
+  /// Takes pieces until there are none, and returns when all are done. Calls take turns, and come
+  /// after the default stream's work.
   void run(unsigned streams, const std::function<std::optional<Piece>()>& next);
   /// The same for work that overwrites its data; `enqueue` gets each piece's offset.
   void run_in_place(
@@ -47,6 +52,8 @@ class Pipeline {
   };
 
   void advance(Lane& lane, Piece piece);
+  void drain(std::size_t oldest);
+  void abandon();
 
   Device device_;
   std::mutex mutex_;

@@ -38,11 +38,14 @@ Settings parse_settings(const std::vector<std::string>& texts) {
 }
 
 void check_axes_exist(const Settings& settings, const Benchmarks& benchmarks,
-                      const std::vector<DeviceInfo>& devices) {
+                      const std::vector<DeviceInfo>& devices, bool named) {
   std::set<std::string> names;
   for (const Benchmark* benchmark : benchmarks) {
     for (const Axis& axis : benchmark->axes) {
-      if (std::ranges::any_of(devices, std::bind_front(&Axis::exists_on, &axis))) {
+      const auto has_it = [&](const DeviceInfo& device) {
+        return axis.exists_on(device) && (named || benchmark->runs_on(device));
+      };
+      if (std::ranges::any_of(devices, has_it)) {
         names.insert(axis.name);
       }
     }
@@ -137,7 +140,7 @@ std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& 
 Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devices,
                const std::vector<std::string>& settings, bool full, bool named) {
   const Settings parsed = parse_settings(settings);
-  check_axes_exist(parsed, benchmarks, devices);
+  check_axes_exist(parsed, benchmarks, devices, named);
   Plan plan;
   std::size_t count = 0;
   for (const DeviceInfo& device : devices) {

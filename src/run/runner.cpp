@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include "run/worker_process.hpp"
+#include "system/sizes.hpp"
 
 namespace kerngauge::run {
 namespace {
@@ -41,7 +42,11 @@ std::optional<results::Row> attempt(std::optional<WorkerProcess>& worker, result
 void relate_to_memory(results::Row& row, double& peak) {
   if (!row.rate || !row.rate->memory_bytes_per_s) return;
   if (row.benchmark.starts_with("memory/")) {
-    peak = std::max(peak, *row.rate->memory_bytes_per_s);
+    // A roofline's row may be bound by its arithmetic, and a small one by its launch.
+    const bool large = std::ranges::count(row.defaults, "bytes") != 0 ||
+                       results::number(row.params, "bytes") >= GiB;
+    if (large && row.benchmark != "memory/roofline")
+      peak = std::max(peak, *row.rate->memory_bytes_per_s);
   } else if (peak > 0) {
     row.rate->memory_share = *row.rate->memory_bytes_per_s / peak;
   }

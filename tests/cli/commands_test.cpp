@@ -61,7 +61,17 @@ TEST_P(Program, MeasuresTheMachineOrSaysWhyNot) {
     ASSERT_EQ(row["status"], "ok") << name << row["message"];
     EXPECT_EQ(row["check"]["checked"], row["check"]["total"]);
   }
-  EXPECT_EQ(rows.back()["rate"]["memory_share"].is_number(), GetParam() != "cpu");
+  EXPECT_TRUE(rows.back()["rate"]["memory_share"].is_null()) << "no peak was measured";
+}
+
+TEST_P(Program, HoldsALaterRowAgainstTheMemorysPeak) {
+  if (GetParam() == "cpu") GTEST_SKIP() << "it has no memory suite";
+  const Outcome outcome =
+      Sandbox().run("kerngauge run gf2n/add memory/copy --min-time 1ms --json - -d " + GetParam());
+  const json rows = json::parse(outcome.out)["results"];
+  EXPECT_DOUBLE_EQ(
+      rows[1]["rate"]["memory_share"],
+      3 * 1024 * rows[1]["rate"]["value"].get<double>() / rows[0]["rate"]["value"].get<double>());
 }
 
 TEST_P(Program, DoesNotDeadlockWhicheverWayModulesLoad) {
@@ -87,6 +97,7 @@ TEST(Run, AWrongCallGetsOneLineAndStatusTwo) {
                                          {"run hsah", "nearest: hash/"},
                                          {"list chiper", "nearest: cipher/"},
                                          {"run -d cpu --set block=64", "axis 'block'"},
+                                         {"run -d cpu --set host=pinned", "axis 'host'"},
                                          {"run --set bytes=0", "at least"},
                                          {"run --min-time 5", "not a time"},
                                          {"run --timeout 100ms", "twice --min-time"},

@@ -60,6 +60,27 @@ TEST_P(Pipelines, TakeTheSameDeviceMemoryWhateverTheSizeAndOnlyOnce) {
   EXPECT_EQ(pipeline.piece_bytes(TiB), 8 * MiB);
 }
 
+TEST_P(Pipelines, ComeAfterTheDefaultStreamsWork) {
+  const Bytes data = random_bytes(16 * MiB);
+  const Buffer there(device(), data);
+  const PinnedBuffer here(device(), data.size());
+  Bytes out(data.size());
+  ops::Pipeline pipeline(device());
+  Stream::default_of(device()).download(there, here.bytes());
+  pipeline.run_in_place(4, here.bytes().last(MiB), ByteSpan(out).last(MiB), [](auto&&...) {});
+  EXPECT_TRUE(std::ranges::equal(ByteSpan(out).last(MiB), ConstByteSpan(data).last(MiB)));
+}
+
+TEST_P(Pipelines, HashAMessageLargerThanAPieceAmongOthers) {
+  const Bytes messages = random_bytes(ops::Pipeline::most_shared_bytes + 1000);
+  const std::vector<std::uint64_t> bounds{0, 100, messages.size() - 100, messages.size()};
+  Bytes got(48);
+  Bytes expected(48);
+  Hasher(HashAlgorithm::md5, device()).hash_mixed(messages, bounds, got);
+  Hasher(HashAlgorithm::md5, Device("cpu")).hash_mixed(messages, bounds, expected);
+  EXPECT_EQ(got, expected);
+}
+
 TEST_P(Pipelines, WorkAgainAfterAPieceFails) {
   ops::Pipeline pipeline(device());
   const Bytes in = random_bytes(6 * MiB);

@@ -104,10 +104,27 @@ std::string ends_of(const Device& device, suites::Type type, suites::Arithmetic 
 
 TEST_P(Machine, AChainsEndTellsItsLength) {
   using enum suites::Arithmetic;
-  for (const auto type : {suites::Type::f32, suites::Type::f64, suites::Type::i32}) {
+  // Only the reference runs, so the device need not have the type.
+  for (const auto type :
+       {suites::Type::f16, suites::Type::f32, suites::Type::f64, suites::Type::i32}) {
     for (const auto arithmetic : {add, mul, fma}) {
-      EXPECT_NE(ends_of(device(), type, arithmetic, 1024),
-                ends_of(device(), type, arithmetic, 1023));
+      if (type == suites::Type::f16 && arithmetic == mul) continue;
+      const std::string end = ends_of(device(), type, arithmetic, 1024);
+      for (const std::uint32_t fewer : {1023, 1022, 1021, 1018, 256, 1})
+        EXPECT_NE(ends_of(device(), type, arithmetic, fewer), end) << fewer;
+    }
+  }
+}
+
+TEST_P(Machine, TensorsAreRightByEachEarlierArchitecturesInstruction) {
+  if (device().info().compute_capability < 80)
+    GTEST_SKIP() << "it takes an NVIDIA GPU of sm_80 or later";
+  for (const unsigned capability : {75, 80}) {
+    const Device older = fake_device(
+        device(), {.properties = [=](DeviceInfo& info) { info.compute_capability = capability; }});
+    for (const char* name : {"tensor-f16", "tensor-i8"}) {
+      const Row row = measured(older, named(name), {"iterations=5"});
+      EXPECT_EQ(row.status, Status::ok) << capability << name << row.message.value_or("");
     }
   }
 }
@@ -198,6 +215,15 @@ TEST(Peaks, OfTensorsTakeTheInstructionThatTheArchitectureHas) {
       work_on(device::cuda::typical_device(89), "tensor-f8").launch->program.architecture_specific);
   EXPECT_THAT([] { work_on(device::cuda::typical_device(80), "tensor-f8"); },
               throws<Unsupported>("sm_89"));
+}
+
+TEST(Peaks, ALaunchThatAWatchdogCouldEndIsRefused) {
+  DeviceInfo device = device::cuda::typical_device(89);
+  device.clock_hz = 2e9;
+  device.memory_bytes_per_s = 1e12;
+  EXPECT_GT(work_on(device, "fma-f64").amount, 0);
+  EXPECT_THAT([&] { work_on(device, "fma-f64", {"iterations=4096"}); },
+              throws<Unsupported>("watchdog"));
 }
 
 TEST(Links, AreNamedAsSysfsTellsThem) {

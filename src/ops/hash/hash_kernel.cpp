@@ -25,10 +25,10 @@ class HashKernel final : public Hash {
   [[nodiscard]] std::uint64_t chunk_end(const Layout& layout, std::uint64_t first) const {
     // A thread takes a message, so a piece of long ones grows until it has some thousands.
     const std::uint64_t total = layout.start(layout.count) - layout.start(0);
+    const std::uint64_t wanted = std::max(
+        pipeline_->piece_bytes(total + layout.count * kind().keep), total / layout.count * 2048);
     const std::uint64_t room =
-        std::min(std::max(pipeline_->piece_bytes(total + layout.count * kind().keep),
-                          total / layout.count * 2048),
-                 staging_bytes(device().info()));
+        std::min({wanted, Pipeline::most_shared_bytes, staging_bytes(device().info())});
     const std::uint64_t most =
         std::min(layout.count, first + room / std::max<std::size_t>(kind().keep, 16));
     std::uint64_t end = first + 1;

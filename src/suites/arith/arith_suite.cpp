@@ -40,7 +40,6 @@ Chains chains_from(Type type, Arithmetic arithmetic, const DeviceInfo& device,
 }
 
 Benchmark declare(const char* operation, Arithmetic arithmetic, const char* type_name, Type type) {
-  // Not a multiple of 3, because a chain of floating-point sums repeats after six steps.
   const auto iterations = [=](const DeviceInfo& device, const Params&) -> std::uint64_t {
     return device.is_gpu && type != Type::f32 ? 512 : 1024;
   };

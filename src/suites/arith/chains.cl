@@ -1,6 +1,6 @@
 // Chains of one arithmetic instruction on pairs (x, y) that never leave their registers. Bound by
-// that instruction's pipe. Each step changes x by y and then y by x, which can be undone, so a pair
-// neither settles nor grows; floating-point products instead go up by `a` and down by `b`.
+// that instruction's pipe. The recurrences neither settle nor overflow, so a chain's end tells its
+// length; chains.cpp has each with its reason.
 //
 // TYPE and OPERATION number the enums of chains.hpp. A thread takes CHUNKS chunks, and makes STEPS
 // steps in each turn of its loop.
@@ -37,6 +37,12 @@ typedef u32 Lane;
 BINARY(plus, INSTRUCTION("add.rn.f16x2", "add.u32"))
 BINARY(minus, INSTRUCTION("sub.rn.f16x2", "sub.u32"))
 BINARY(times, INSTRUCTION("mul.rn.f16x2", "mul.lo.u32"))
+#if F16
+KG_FUNCTION Lane magnitude(Lane x) {
+  asm("abs.f16x2 %0, %1;" : "=r"(x) : "r"(x));
+  return x;
+}
+#endif
 KG_FUNCTION Lane fused(Lane x, Lane y, Lane z) {
   asm(INSTRUCTION("fma.rn.f16x2", "mad.lo.u32") " %0, %1, %2, %3;"
       : "=r"(x)
@@ -58,6 +64,7 @@ typedef PICK(double, double8) Lane;
 #else
 typedef PICK(u32, uint16) Lane;
 #endif
+#define magnitude fabs
 #define plus(x, y) ((x) + (y))
 #define minus(x, y) ((x) - (y))
 #define times(x, y) ((x) * (y))
@@ -81,7 +88,7 @@ typedef struct {
 KG_KERNEL chains(KG_GLOBAL const u8* in, u64 in_at, KG_GLOBAL u8* out, u64 out_at, u64 chunks,
                  u32 iterations, const Constants constants) {
 #if F16 && KG_PTX && OPERATION == 2
-  // Hopper's second pipe for halves takes literals but no arguments, and a third register is slow.
+  // As arguments these take a third register, and Hopper then loses a third of its rate.
   const Lane a = HALF_TURN * 0x10001u, b = a ^ 0x80008000;
 #else
   const Lane a = constants.a, b = constants.b;
@@ -99,9 +106,12 @@ KG_KERNEL chains(KG_GLOBAL const u8* in, u64 in_at, KG_GLOBAL u8* out, u64 out_a
         KG_UNROLL for (int i = 0; i < CHUNKS * PAIRS; ++i) {
           Lane* const pair = held[i / PAIRS].lanes + i % PAIRS * 2;
           Lane x = pair[0], y = pair[1];
-#if OPERATION == 0
+#if OPERATION == 0 && F16
+          if (step % 2 == 0) x = plus(minus(magnitude(y), x), a);
+          if (step % 2 == 1) y = plus(minus(magnitude(x), y), a);
+#elif OPERATION == 0
           x = plus(x, y);
-          y = I32 ? plus(y, x) : minus(y, x);
+          y = plus(y, I32 ? x : a);
 #elif OPERATION == 1
           x = times(x, I32 ? y : step % 2 == 0 ? a : b);
           y = times(y, I32 ? x : step % 2 == 0 ? b : a);

@@ -5,6 +5,7 @@
 #include <kerngauge/error.hpp>
 
 #include "measure/batch_workload.hpp"
+#include "measure/limit.hpp"
 #include "measure/pool.hpp"
 #include "measure/random_data.hpp"
 #include "ops/launching.hpp"
@@ -65,6 +66,7 @@ T drawn(std::uint64_t bits) {
 
 template <class T>
 std::array<T, 2> constants_of(const Chains& chains, std::uint64_t bits) {
+  if (chains.zeros && chains.arithmetic == Arithmetic::add) return {};
   if constexpr (integer<T>) {
     return {drawn<T>(bits), drawn<T>(bits >> 32)};
   } else {
@@ -72,7 +74,7 @@ std::array<T, 2> constants_of(const Chains& chains, std::uint64_t bits) {
                          ? half_turn
                          : 0.75 + std::ldexp(static_cast<double>(bits >> 11), -54);
     // A step of the fused chain turns the pair by about a radian.
-    if (chains.arithmetic == Arithmetic::fma) return {T(a), T(-a)};
+    if (chains.arithmetic != Arithmetic::mul) return {T(a), T(-a)};
     // Products drift slowly, so that a chain's end tells its length. 1271 x 825 is 2^20 - 1.
     if (chains.type == Type::f16) return {T(1271.0 / 1024), T(825.0 / 1024)};
     return {T(a), T((1 - 0x1p-20) / a)};
@@ -89,9 +91,15 @@ void replay(const Chains& chains, const std::array<T, 2>& constants,
     }
   };
   if (chains.arithmetic == Arithmetic::add) {
-    each_pair([](T& x, T& y, bool /*even*/) {
-      x = x + y;
-      y = integer<T> ? y + x : y - x;
+    each_pair([&](T& x, T& y, bool even) {
+      if constexpr (std::is_same_v<T, Half>) {
+        // Halves would soon outgrow their addend, so this is the gingerbreadman map, which is
+        // chaotic and bounded. The magnitude costs no instruction.
+        (even ? x : y) = Half(std::abs((even ? y : x).value)) - (even ? x : y) + a;
+      } else {
+        x = x + y;
+        y = y + (integer<T> ? x : a);
+      }
     });
   } else if (chains.arithmetic == Arithmetic::mul) {
     each_pair([&](T& x, T& y, bool even) {
@@ -149,8 +157,15 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
     replay(chains, constants, std::span(pairs).subspan(first, count));
   });
   pool->results = packed(pairs);
+  measure::Reference reference = repeating("the same chains on the CPU", pool, chains.chunks);
+  if (chains.zeros) {
+    reference.scope = zeros_scope;
+  } else if (chains.type == Type::f16 && chains.arithmetic == Arithmetic::mul) {
+    reference.scope =
+        "a chain of products of halves soon repeats, so the check does not show its length";
+  }
   return std::make_unique<measure::BatchWorkload>(
-      device, seed, repeating("the same chains on the CPU", pool, chains.chunks),
+      device, seed, std::move(reference),
       [chains, launch = launch_of(device.info(), chains),
        lanes = packed(std::vector(lane / scalar, constants))](const Buffer& in, const Buffer& out,
                                                               const Stream& stream) {
@@ -181,6 +196,12 @@ measure::Work chains_work(const DeviceInfo& device, const Chains& chains) {
       bytes / static_cast<double>(scalar_bytes(chains.type)) * chains.steps * chains.iterations;
   ops::Launch launch = launch_of(device, chains);
   launch.cost = {.memory_bytes = 2 * bytes, .unit = unit_of(chains), .unit_ops = results};
+  if (const auto least = measure::least_time(device, launch.cost, false);
+      least && least->time > Seconds(1)) {
+    throw Unsupported(
+        "one launch would take over a second, and a display's watchdog may end it; lower "
+        "`iterations`, `fmas` or the size");
+  }
   return {chains.arithmetic == Arithmetic::fma ? 2 * results : results, "op/s", launch};
 }
 

@@ -89,6 +89,30 @@ KG_FUNCTION void accumulate(Sum* d, u32 a[8][4], KG_GLOBAL const u32* b, u32 ite
 
 #else
 
+// One step on 16 rows and 8 columns. Turing's instructions each do a part of it.
+KG_FUNCTION void multiply(Sum* d, const u32* a, u32 b_first, u32 b_second) {
+#if !TURING
+  asm volatile("mma.sync.aligned.m16n8" SHAPE ".row.col." SUMS "." FACTORS "." SUMS
+               " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+               : FOUR_SUMS(d, 0)
+               : FOUR_WORDS(a), "r"(b_first), "r"(b_second));
+#elif TYPE == 0
+  KG_UNROLL for (int i = 0; i < 4; i += 2) {
+    asm volatile(
+        "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, "
+        "%1, %2, %3};"
+        : FOUR_SUMS(d, 0)
+        : "r"(a[i]), "r"(a[i + 1]), "r"(i == 0 ? b_first : b_second));
+  }
+#else
+  KG_UNROLL for (int i = 0; i < 4; ++i) {
+    asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                 : SUM(d[i % 2 * 2]), SUM(d[i % 2 * 2 + 1])
+                 : "r"(a[i]), "r"(i < 2 ? b_first : b_second));
+  }
+#endif
+}
+
 KG_FUNCTION void accumulate(Sum* d, u32 a[8][4], KG_GLOBAL const u32* b, u32 iterations) {
   u32 held[8][COLUMNS / 8];
   KG_UNROLL for (int half_step = 0; half_step < 8; ++half_step) {
@@ -98,11 +122,7 @@ KG_FUNCTION void accumulate(Sum* d, u32 a[8][4], KG_GLOBAL const u32* b, u32 ite
   KG_ROLLED for (u32 left = iterations; left != 0; --left) {
     KG_UNROLL for (int step = 0; step < 8; ++step) {
       KG_UNROLL for (int j = 0; j < COLUMNS / 8; ++j) {
-        asm volatile("mma.sync.aligned.m16n8" SHAPE ".row.col." SUMS "." FACTORS "." SUMS
-                     " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-                     : FOUR_SUMS(d, 4 * j)
-                     : FOUR_WORDS(a[step]), "r"(held[step % 4 * 2][j]),
-                       "r"(held[step % 4 * 2 + 1][j]));
+        multiply(d + 4 * j, a[step], held[step % 4 * 2][j], held[step % 4 * 2 + 1][j]);
       }
     }
   }

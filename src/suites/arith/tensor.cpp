@@ -12,6 +12,7 @@
 #include "measure/pool.hpp"
 #include "measure/random_data.hpp"
 #include "ops/launching.hpp"
+#include "suites/arith/chains.hpp"
 #include "suites/arith/minifloat.hpp"
 #include "suites/arith/tensor.cl.hpp"
 
@@ -33,11 +34,11 @@ struct Format {
 const Format& format_of(TensorType type) {
   using enum device::Unit;
   // A sum of 64 products then lies twelve deviations within the 24 bits of an f32.
-  static constexpr std::array formats{Format{"f16", 2, binary16, 511, 1023, 80, tensor_16},
+  static constexpr std::array formats{Format{"f16", 2, binary16, 511, 1023, 75, tensor_16},
                                       Format{"bf16", 2, {8, 7}, 255, 255, 80, tensor_16},
                                       Format{"tf32", 4, {8, 23}, 511, 1023, 80, tensor_32},
                                       Format{"f8", 1, {4, 3}, 7, 7, 89, tensor_8},
-                                      Format{"i8", 1, {}, 126, 127, 80, tensor_8}};
+                                      Format{"i8", 1, {}, 126, 127, 75, tensor_8}};
   return formats[static_cast<std::size_t>(type)];
 }
 
@@ -108,14 +109,16 @@ void add_tile(measure::Pool& pool, const Tensor& tensor, std::size_t columns, st
 device::Launch launch_of(const DeviceInfo& device, const Tensor& tensor) {
   const bool wgmma = has_wgmma(device);
   const std::size_t columns = columns_on(device);
-  return {
-      {.entry = "tensor",
-       .files = {embedded::suites_arith_tensor},
-       .macros = {{"TYPE", static_cast<int>(tensor.type)}, {"WGMMA", wgmma}, {"COLUMNS", columns}},
-       .block = 128,
-       .pool_bytes = wgmma ? static_cast<unsigned>(128 * columns) : 0,
-       .architecture_specific = wgmma},
-      tensor.blocks};
+  return {{.entry = "tensor",
+           .files = {embedded::suites_arith_tensor},
+           .macros = {{"TYPE", static_cast<int>(tensor.type)},
+                      {"WGMMA", wgmma},
+                      {"TURING", device.compute_capability == 75},
+                      {"COLUMNS", columns}},
+           .block = 128,
+           .pool_bytes = wgmma ? static_cast<unsigned>(128 * columns) : 0,
+           .architecture_specific = wgmma},
+          tensor.blocks};
 }
 
 }  // namespace
@@ -146,8 +149,10 @@ std::unique_ptr<measure::Workload> prepare_tensor(const Device& device, const Te
       measure::Pool{256 * rows + 128 * columns, 4 * rows * columns, {Bytes()}});
   while (pool->size() < measure::pool_size(tensor.blocks, pool_tiles))
     add_tile(*pool, tensor, columns, seed);
+  measure::Reference reference = repeating("the same products in f64", pool, tensor.blocks);
+  if (tensor.zeros) reference.scope = zeros_scope;
   return std::make_unique<measure::BatchWorkload>(
-      device, seed, repeating("the same products in f64", pool, tensor.blocks),
+      device, seed, std::move(reference),
       [tensor, launch = launch_of(device.info(), tensor)](const Buffer& in, const Buffer& out,
                                                           const Stream& stream) {
         ops::enqueue(stream, launch, in, out, tensor.iterations);

@@ -154,9 +154,11 @@ Benchmark pipeline_benchmark() {
           .sweep =
               [](const DeviceInfo& /*device*/, const Params& /*quick*/) {
                 std::vector<Params> rows;
-                for (const char* cipher : {"aes", "des"})
-                  vary(rows, "streams", {1, 2, 4, 8, 16}, {{"cipher", cipher}});
-                vary(rows, "streams", {1, 2, 4, 8, 16}, {{"host", "pageable"}});
+                for (const char* host : {"pinned", "pageable"}) {
+                  for (const char* cipher : {"aes", "des"}) {
+                    vary(rows, "streams", {1, 2, 4, 8, 16}, {{"host", host}, {"cipher", cipher}});
+                  }
+                }
                 return rows;
               },
           .work =
