@@ -41,6 +41,12 @@ std::uint64_t array_bytes(const DeviceInfo& device) {
   return default_bytes(device, device.is_gpu ? 16 * MiB : 32 * MiB);
 }
 
+/// A read is so short that writing back the flush's lines would show in 1 GiB.
+std::uint64_t read_bytes(const DeviceInfo& device) {
+  const bool roomy = device.is_gpu && device.max_buffer_bytes >= 16 * GiB;
+  return array_bytes(device) * (roomy ? 4 : 1);
+}
+
 using Prepared = std::pair<Reference, BatchWorkload::Operation>;
 
 Prepared prepare_read(const Launch& launch, std::uint64_t bytes, std::uint64_t /*seed*/) {
@@ -131,7 +137,7 @@ Launch launch_of(const Pass& pass, const DeviceInfo& device, const Params& param
 
 Benchmark declare(const Pass& pass) {
   const bool copies = pass.prepare == prepare_copy;
-  std::vector<Axis> axes{bytes_axis(16, array_bytes)};
+  std::vector<Axis> axes{bytes_axis(16, pass.prepare == prepare_read ? read_bytes : array_bytes)};
   if (copies) axes.push_back(one_of("by", {"kernel", "driver"}));
   return {.name = std::string("memory/") + pass.name,
           .summary = pass.summary,
