@@ -51,6 +51,9 @@ void put(Half x, std::uint8_t* to) {
 void put(auto x, std::uint8_t* to) { std::memcpy(to, &x, sizeof x); }
 
 template <class T>
+using Pair = std::array<T, 2>;
+
+template <class T>
 constexpr bool integer = std::is_integral_v<T>;
 
 /// Integers are odd, or their products would fill with zeros. Others lie from 1 to 2, with either
@@ -65,7 +68,7 @@ T drawn(std::uint64_t bits) {
 }
 
 template <class T>
-std::array<T, 2> constants_of(const Chains& chains, std::uint64_t bits) {
+Pair<T> constants_of(const Chains& chains, std::uint64_t bits) {
   if (chains.zeros && chains.arithmetic == Arithmetic::add) return {};
   if constexpr (integer<T>) {
     return {drawn<T>(bits), drawn<T>(bits >> 32)};
@@ -81,36 +84,40 @@ std::array<T, 2> constants_of(const Chains& chains, std::uint64_t bits) {
   }
 }
 
+/// y drifts, and x gathers it.
 template <class T>
-void replay(const Chains& chains, const std::array<T, 2>& constants,
-            std::span<std::array<T, 2>> pairs) {
-  const auto [a, b] = constants;
-  const auto each_pair = [&](const auto& take_step) {
-    for (std::uint64_t step = 0; step < std::uint64_t{chains.steps} * chains.iterations; ++step) {
-      for (auto& [x, y] : pairs) take_step(x, y, step % 2 == 0);
-    }
-  };
-  if (chains.arithmetic == Arithmetic::add) {
-    each_pair([&](T& x, T& y, bool even) {
-      if constexpr (std::is_same_v<T, Half>) {
-        // Halves would soon outgrow their addend, so this is the gingerbreadman map, which is
-        // chaotic and bounded. The magnitude costs no instruction.
-        (even ? x : y) = Half(std::abs((even ? y : x).value)) - (even ? x : y) + a;
-      } else {
-        x = x + y;
-        y = y + (integer<T> ? x : a);
-      }
-    });
-  } else if (chains.arithmetic == Arithmetic::mul) {
-    each_pair([&](T& x, T& y, bool even) {
-      x = x * (integer<T> ? y : even ? a : b);
-      y = y * (integer<T> ? x : even ? b : a);
-    });
-  } else {
-    each_pair([&](T& x, T& y, bool /*even*/) {
-      x = fma(y, a, x);
-      y = fma(x, b, y);
-    });
+void add_step(Pair<T>& pair, const Pair<T>& constants, bool /*even*/) {
+  auto& [x, y] = pair;
+  x = x + y;
+  y = y + (integer<T> ? x : constants[0]);
+}
+
+/// Halves would soon outgrow their addend, so this is the gingerbreadman map, which is chaotic and
+/// bounded. The magnitude costs no instruction.
+template <>
+void add_step(Pair<Half>& pair, const Pair<Half>& constants, bool even) {
+  Half& changed = pair[even ? 0 : 1];
+  changed = Half(std::abs(pair[even ? 1 : 0].value)) - changed + constants[0];
+}
+
+template <class T>
+void multiply_step(Pair<T>& pair, const Pair<T>& constants, bool even) {
+  auto& [x, y] = pair;
+  x = x * (integer<T> ? y : constants[even ? 0 : 1]);
+  y = y * (integer<T> ? x : constants[even ? 1 : 0]);
+}
+
+template <class T>
+void fused_step(Pair<T>& pair, const Pair<T>& constants, bool /*even*/) {
+  auto& [x, y] = pair;
+  x = fma(y, constants[0], x);
+  y = fma(x, constants[1], y);
+}
+
+template <class T, auto TakeStep>
+void replay(const Chains& chains, Pair<T> constants, std::span<Pair<T>> pairs) {
+  for (std::uint64_t step = 0; step < std::uint64_t{chains.steps} * chains.iterations; ++step) {
+    for (Pair<T>& pair : pairs) TakeStep(pair, constants, step % 2 == 0);
   }
 }
 
@@ -134,7 +141,7 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
   const std::uint64_t lane = lane_bytes(device.info(), chains.type);
   const std::uint64_t chunk = chunk_bytes(device.info(), chains.type);
   const std::uint64_t size = measure::pool_size(chains.chunks, pool_pairs * 2 * scalar / chunk);
-  std::vector<std::array<T, 2>> pairs(size * chunk / scalar / 2);
+  std::vector<Pair<T>> pairs(size * chunk / scalar / 2);
   std::vector<std::uint64_t> bits(2 * pairs.size() + 1);
   measure::random_fill(seed, measure::Use::input, 0,
                        {reinterpret_cast<std::uint8_t*>(bits.data()), 8 * bits.size()});
@@ -143,7 +150,7 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
   const auto constants = constants_of<T>(chains, bits.back());
 
   // A lane of x values, then a lane of their y values.
-  const auto packed = [&](std::span<const std::array<T, 2>> all) {
+  const auto packed = [&](std::span<const Pair<T>> all) {
     Bytes bytes(2 * scalar * all.size());
     for (std::size_t i = 0; i < all.size(); ++i) {
       const std::uint64_t at = i * scalar + i * scalar / lane * lane;
@@ -154,7 +161,10 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
   };
   const auto pool = std::make_shared<measure::Pool>(measure::Pool{chunk, chunk, {packed(pairs)}});
   system::in_parallel(pairs.size(), 32, [&](std::uint64_t first, std::uint64_t count) {
-    replay(chains, constants, std::span(pairs).subspan(first, count));
+    constexpr std::array by_arithmetic{replay<T, add_step<T>>, replay<T, multiply_step<T>>,
+                                       replay<T, fused_step<T>>};
+    by_arithmetic[static_cast<std::size_t>(chains.arithmetic)](
+        chains, constants, std::span(pairs).subspan(first, count));
   });
   pool->results = packed(pairs);
   measure::Reference reference = repeating("the same chains on the CPU", pool, chains.chunks);

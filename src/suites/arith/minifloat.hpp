@@ -17,9 +17,9 @@ struct Minifloat {
   /// To the nearest, and ties to even. It must not overflow.
   [[nodiscard]] double rounded(double value) const {
     // Adding a number whose last place is the format's makes the processor do the rounding.
-    const auto exponent =
-        static_cast<std::uint64_t>(exponent_of(value) - fraction_bits + 52 + 1023);
-    const auto shifter = std::bit_cast<double>(exponent << 52 | std::uint64_t{1} << 51);
+    const int biased = exponent_of(value) - fraction_bits + 52 + 1023;
+    const auto shifter =
+        std::bit_cast<double>(static_cast<std::uint64_t>(biased) << 52 | std::uint64_t{1} << 51);
     return std::copysign(value + shifter - shifter, value);
   }
 

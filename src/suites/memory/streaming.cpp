@@ -118,16 +118,18 @@ struct Pass {
   const char* entry;
   unsigned arrays;
   Prepared (*prepare)(const Launch& launch, std::uint64_t bytes, std::uint64_t seed);
+  bool only_reads = false;
+  bool driver_can = false;
 };
 
 Launch launch_of(const Pass& pass, const DeviceInfo& device, const Params& params) {
   const std::uint64_t bytes = number(params, "bytes");
   const ops::Shape shape = shape_from(params);
-  const unsigned block = block_threads(device, shape, pass.prepare == prepare_read ? 512 : 1024);
+  const unsigned block = block_threads(device, shape, pass.only_reads ? 512 : 1024);
   Launch launch{{.entry = pass.entry, .files = {embedded::suites_memory_memory}, .block = block},
                 grid_for(shape, bytes, 16ULL * block),
                 {.memory_bytes = static_cast<double>(pass.arrays * bytes)}};
-  if (pass.prepare == prepare_read) {
+  if (pass.only_reads) {
     launch.program.macros = {{"SPAN_QUADS", span_bytes / 16}};
     launch.program.pool_bytes = 4 * block;
     launch.grid = grid_for(shape, bytes, span_bytes);
@@ -136,9 +138,8 @@ Launch launch_of(const Pass& pass, const DeviceInfo& device, const Params& param
 }
 
 Benchmark declare(const Pass& pass) {
-  const bool copies = pass.prepare == prepare_copy;
-  std::vector<Axis> axes{bytes_axis(16, pass.prepare == prepare_read ? read_bytes : array_bytes)};
-  if (copies) axes.push_back(one_of("by", {"kernel", "driver"}));
+  std::vector<Axis> axes{bytes_axis(16, pass.only_reads ? read_bytes : array_bytes)};
+  if (pass.driver_can) axes.push_back(one_of("by", {"kernel", "driver"}));
   return {.name = std::string("memory/") + pass.name,
           .summary = pass.summary,
           .axes = with_launch_axes(std::move(axes)),
@@ -146,7 +147,7 @@ Benchmark declare(const Pass& pass) {
               [=](const DeviceInfo& device, const Params& /*quick*/) {
                 std::vector<Params> rows;
                 vary_bytes(rows, array_bytes(device), 16);
-                if (copies) rows.push_back({{"by", "driver"}});
+                if (pass.driver_can) rows.push_back({{"by", "driver"}});
                 return rows;
               },
           .work = [=](const DeviceInfo& device, const Params& params) -> measure::Work {
@@ -186,10 +187,19 @@ Chains roofline_chains(const DeviceInfo& device, const Params& params) {
 }  // namespace
 
 Catalog streaming_benchmarks() {
-  return {declare({"read", "sums an array", "read_all", 1, prepare_read}),
+  return {declare({.name = "read",
+                   .summary = "sums an array",
+                   .entry = "read_all",
+                   .arrays = 1,
+                   .prepare = prepare_read,
+                   .only_reads = true}),
           declare({"write", "fills an array with a hash", "write_all", 1, prepare_write}),
-          declare({"copy", "copies an array; bytes read and written both count", "copy_all", 2,
-                   prepare_copy}),
+          declare({.name = "copy",
+                   .summary = "copies an array; bytes read and written both count",
+                   .entry = "copy_all",
+                   .arrays = 2,
+                   .prepare = prepare_copy,
+                   .driver_can = true}),
           declare({"triad", "a + s b over two arrays of f32, into a third", "triad", 3,
                    prepare_triad})};
 }

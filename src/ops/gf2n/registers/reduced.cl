@@ -69,8 +69,9 @@ KG_LARGE_FUNCTION Element reduce(Product p, const Modulus* modulus) {
     // Nothing else runs on the logic pipe there, so it takes the few bits that spill over.
     u64 unused = 0;
     add_carryless(quotient.words[i], tail, p.words + i, &unused);
-    KG_UNROLL for (int t = 0; t < 3; ++t) p.words[i + 1] ^=
-        bits_at(quotient.words + i, 64, 64 - taps[t]);
+    KG_UNROLL for (int t = 0; t < 3; ++t) {
+      p.words[i + 1] ^= bits_at(quotient.words + i, 64, 64 - taps[t]);
+    }
 #else
     add_carryless(quotient.words[i], tail, p.words + i, p.words + i + 1);
 #endif
