@@ -119,10 +119,11 @@ TEST_P(Machine, AChainsEndTellsItsLength) {
 TEST_P(Machine, TensorsAreRightByEachEarlierArchitecturesInstruction) {
   if (device().info().compute_capability < 80)
     GTEST_SKIP() << "it takes an NVIDIA GPU of sm_80 or later";
-  for (const unsigned capability : {75, 80}) {
+  for (const unsigned capability : {70, 75, 80}) {
     const Device older = fake_device(
         device(), {.properties = [=](DeviceInfo& info) { info.compute_capability = capability; }});
     for (const char* name : {"tensor-f16", "tensor-i8"}) {
+      if (capability == 70 && name == std::string("tensor-i8")) continue;
       const Row row = measured(older, named(name), {"iterations=5"});
       EXPECT_EQ(row.status, Status::ok) << capability << name << row.message.value_or("");
     }

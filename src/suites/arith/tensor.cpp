@@ -15,6 +15,7 @@
 #include "suites/arith/chains.hpp"
 #include "suites/arith/minifloat.hpp"
 #include "suites/arith/tensor.cl.hpp"
+#include "suites/arith/volta.cl.hpp"
 
 namespace kerngauge::suites {
 namespace {
@@ -34,7 +35,7 @@ struct Format {
 const Format& format_of(TensorType type) {
   using enum device::Unit;
   // A sum of 64 products then lies twelve deviations within the 24 bits of an f32.
-  static constexpr std::array formats{Format{"f16", 2, binary16, 511, 1023, 75, tensor_16},
+  static constexpr std::array formats{Format{"f16", 2, binary16, 511, 1023, 70, tensor_16},
                                       Format{"bf16", 2, {8, 7}, 255, 255, 80, tensor_16},
                                       Format{"tf32", 4, {8, 23}, 511, 1023, 80, tensor_32},
                                       Format{"f8", 1, {4, 3}, 7, 7, 89, tensor_8},
@@ -107,6 +108,10 @@ void add_tile(measure::Pool& pool, const Tensor& tensor, std::size_t columns, st
 }
 
 device::Launch launch_of(const DeviceInfo& device, const Tensor& tensor) {
+  if (device.compute_capability < 75) {
+    return {{.entry = "volta_tensor", .files = {embedded::suites_arith_volta}, .block = 128},
+            tensor.blocks};
+  }
   const bool wgmma = has_wgmma(device);
   const std::size_t columns = columns_on(device);
   return {{.entry = "tensor",
