@@ -58,6 +58,7 @@ find_package(nlohmann_json REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 # Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
 find_library(NTL_LIBRARY ntl REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
 
 # The tool, less its main function, so that tests can build it around faulty benchmarks.
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp
@@ -68,7 +69,7 @@ target_include_directories(kerngauge_tool SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
                                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
-                                             OpenSSL::Crypto ${NTL_LIBRARY})
+                                             OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
 
 add_executable(kerngauge_program src/cli/main.cpp)
 set_target_properties(kerngauge_program PROPERTIES OUTPUT_NAME kerngauge)

@@ -21,7 +21,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS gf2n/*.cpp support/*.cpp *_test.cpp)
 add_executable(kerngauge_tests ${sources})
 target_link_libraries(kerngauge_tests PRIVATE kerngauge_fakes GTest::gmock rapidcheck
                                               nlohmann_json::nlohmann_json OpenSSL::Crypto
-                                              ${NTL_LIBRARY})
+                                              ${NTL_LIBRARY} ${MPFR_LIBRARY})
 target_compile_definitions(kerngauge_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    NVIDIA_DIR="${KERNGAUGE_NVIDIA_DIR}")
 if(KERNGAUGE_NVIDIA_DIR)

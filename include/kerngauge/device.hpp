@@ -37,6 +37,9 @@ struct DeviceInfo {
   bool has_f16 = false;             ///< With denormals.
   bool has_f64 = false;
   std::string pci_address;  ///< As in "0000:3b:00.0"; or empty.
+  bool has_f32_denormals = false;
+  /// The newest OpenCL C that it takes, as 120 or 300; 0 for other APIs and the embedded profile.
+  unsigned opencl_c_version = 0;
 };
 
 /// Every usable device: CUDA's, then OpenCL's, then `cpu`.

@@ -20,6 +20,7 @@ std::string axes_text(const suites::Benchmark& benchmark, const DeviceInfo& devi
     for (const std::string& word : axis.words) {
       if (value == nullptr || *value != results::Value(word)) part += "|" + word;
     }
+    if (!axis.form.empty()) part += "|" + axis.form;
     parts.push_back(part);
   }
   return fmt::to_string(fmt::join(parts, " "));

@@ -47,10 +47,31 @@ void put(std::FILE* file, const std::string& text) {
   std::fflush(file);
 }
 
-/// Replaces the last line of a terminal.
-void show_progress(const std::string& text) {
-  if (is_terminal(stderr)) put(stderr, "\r\x1b[K" + text);
-}
+/// Which row is running. A terminal has it as its last line; a log hears only of long steps.
+class ProgressLine {
+ public:
+  void begin(std::string row) {
+    row_ = std::move(row);
+    since_logged_ = {};
+    show(row_);
+  }
+
+  void advance(double share) {
+    const std::string text = fmt::format("{} {:.0f}%", row_, 100 * share);
+    show(text);
+    if (is_terminal(stderr) || since_logged_.elapsed() < Seconds(10)) return;
+    put(stderr, text + "\n");
+    since_logged_ = {};
+  }
+
+  static void show(const std::string& text) {
+    if (is_terminal(stderr)) put(stderr, "\r\x1b[K" + text);
+  }
+
+ private:
+  std::string row_;
+  Stopwatch since_logged_;
+};
 
 /// A user who has a GPU must not take the figures of another device for its own.
 void mention_unusable_gpus(const Arguments& arguments) {
@@ -81,24 +102,26 @@ ExitStatus run_command(const suites::Catalog& catalog, const Arguments& argument
   std::size_t started = 0;
   std::FILE* screen = outputs.takes_standard_output() ? stderr : stdout;
   report::Table table(wants_colour(screen));
+  ProgressLine progress;
   catch_stop_signals();
   const results::Document document =
       run::carry_out(plan, options, arguments.typed,
                      {.begun = [&](const results::Document& empty) { outputs.checkpoint(empty); },
                       .starting =
                           [&](const results::Row& row) {
-                            show_progress(fmt::format("[{}/{}] {} {}", ++started, total, row.device,
-                                                      row.benchmark));
+                            progress.begin(fmt::format("[{}/{}] {} {}", ++started, total,
+                                                       row.device, row.benchmark));
                           },
+                      .advanced = [&](double share) { progress.advance(share); },
                       .finished =
                           [&](const results::Document& so_far) {
                             outputs.checkpoint(so_far);
-                            show_progress("");
+                            ProgressLine::show("");
                             put(screen, table.add_last_row(so_far));
                           },
                       .wants_stop = [] { return stop_signal != 0; }});
 
-  show_progress("");
+  ProgressLine::show("");
   const bool written = outputs.finish(document);
   put(screen, table.close(document));
   die_if_signalled();

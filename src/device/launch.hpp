@@ -12,6 +12,7 @@ enum class Unit : std::uint8_t {
   f64,
   i32_add,
   i32_multiply,
+  special_function,
   tensor_32,
   tensor_16,
   tensor_8

@@ -8,7 +8,9 @@ namespace kerngauge::device {
 
 std::string describe(const Program& program) {
   std::string text = program.entry;
+  for (const auto& [name, value] : program.names) text += fmt::format(" {}={}", name, value);
   for (const auto& [name, value] : program.macros) text += fmt::format(" {}={}", name, value);
+  for (const std::string& option : program.options) text += fmt::format(" {}", option);
   return text;
 }
 
@@ -19,7 +21,7 @@ std::string identity(const Program& program) {
 
 std::string source_text(const Program& program, const DeviceInfo& device) {
   std::string text;
-  const auto define = [&](std::string_view name, std::int64_t value) {
+  const auto define = [&](std::string_view name, const auto& value) {
     text += fmt::format("#define {} {}\n", name, value);
   };
   const auto append = [&](const KernelFile& file) {
@@ -32,6 +34,7 @@ std::string source_text(const Program& program, const DeviceInfo& device) {
   define("KG_POOL_BYTES", program.pool_bytes);
   text += fmt::format("#define KG_ENTRY {0}\n#define KG_ENTRY_{0}\n", program.entry);
   for (const auto& [name, value] : program.macros) define(name, value);
+  for (const auto& [name, value] : program.names) define(name, value);
   append(embedded::device_prelude);
   for (const auto& file : program.files) append(file);
   return text;

@@ -24,9 +24,12 @@ struct Program {
   unsigned resident_blocks = 1;  ///< How many must fit on a compute unit; it caps the registers.
   unsigned pool_bytes = 0;       ///< The size of KG_LOCAL_POOL.
   bool architecture_specific = false;  ///< For sm_90a and its like, which later GPUs cannot run.
+  std::vector<std::pair<std::string, std::string>> names;  ///< Macros that stand for names.
+  std::vector<std::string> options;                        ///< For the device's own compiler.
 };
 
-/// The entry point and its macros, as in "aes ROUNDS=10 ...". They decide which files it has.
+/// The entry point, its macros and options, as in "aes ROUNDS=10 ...". They decide which files it
+/// has.
 std::string describe(const Program& program);
 
 /// Equal for two programs only if they compile to the same kernel.

@@ -47,6 +47,8 @@ std::pair<const char*, double> rate_of(const Architecture& sm, device::Unit unit
       return {"integer sums", sm.capability != 0 ? 128 : 0};
     case i32_multiply:
       return {"integer products", sm.capability != 0 ? 64 : 0};
+    case special_function:
+      return {"special functions", sm.capability != 0 ? 16 : 0};
     case tensor_32:
       return {"tensor products", sm.tensor_16 / 2};
     case tensor_16:

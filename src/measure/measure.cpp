@@ -178,17 +178,19 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   row.notes = job.work.notes;
   if (job.work.launch) row.kernel = describe_kernel(job.device, job.work);
   auto workload = job.prepare();
+  if (job.progress) workload->progress = job.progress;
   Samples samples =
       (options.profile ? sample_once : sample_until_certain)(job, *workload, stream, options);
 
   row.check = workload->check(stream);
   row.message = fault_in(*row.check);
+  workload->annotate(row);
   row.status = row.message ? results::Status::wrong : results::Status::ok;
   if (row.message) return row;
 
   row.rate = rate_of(job, samples.time.median);
   row.time = std::move(samples.time);
-  row.warnings = job.work.warnings;
+  row.warnings.insert(row.warnings.end(), job.work.warnings.begin(), job.work.warnings.end());
   row.warnings.insert(row.warnings.end(), samples.warnings.begin(), samples.warnings.end());
   if (row.rate->limit && row.rate->value > *row.rate->limit) {
     row.warnings.emplace_back(

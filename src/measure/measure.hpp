@@ -26,6 +26,7 @@ struct Job {
   std::function<std::unique_ptr<Workload>()> prepare;
   ThrottleSensor throttle_causes;
   bool hot_cache = false;
+  Progress progress;
 };
 
 /// Fills in the status and the figures of `row`, which names the case. Throws what the device does.

@@ -36,6 +36,9 @@ struct Work {
   }
 };
 
+/// Told the share that is done of a long step. Each call gives the row its whole timeout again.
+using Progress = std::function<void(double share)>;
+
 /// A benchmark with its data on the device.
 class Workload : public device::Resource {
  public:
@@ -44,6 +47,8 @@ class Workload : public device::Resource {
   virtual void spoil_outputs(const Stream& stream) = 0;
   virtual results::Check check(const Stream& stream) = 0;
 
+  /// Adds what the check found beyond its counts. It may reword the message of a failed one.
+  virtual void annotate(results::Row& /*row*/) const {}
   /// Asked after the check.
   [[nodiscard]] virtual std::optional<results::Transfers> transfers() const { return {}; }
   /// Other ways to do the same work, each timed and checked. Asked after a check that passed.
@@ -53,6 +58,8 @@ class Workload : public device::Resource {
   /// so that the two never hold memory together.
   using BaselineTimer = std::function<results::Baseline(double amount)>;
   [[nodiscard]] virtual BaselineTimer baseline() const { return {}; }
+
+  Progress progress = [](double /*share*/) {};
 };
 
 }  // namespace kerngauge::measure

@@ -6,6 +6,8 @@
 #include <array>
 #include <bit>
 
+#include "report/accuracy.hpp"
+
 namespace kerngauge::report {
 namespace {
 
@@ -20,6 +22,22 @@ std::string params_text(const results::Row& row) {
     parts.push_back(fmt::format("{}={}", axis, value_text(axis, value)));
   }
   return fmt::to_string(fmt::join(parts, " "));
+}
+
+/// A math row's words speak for themselves, and the line under it tells its inputs.
+std::string math_params_text(const results::Row& row) {
+  std::vector<std::string> parts;
+  for (const auto& [axis, value] : row.params) {
+    const bool always = axis == "type" || axis == "variant";
+    if (!always && std::ranges::count(row.defaults, axis) > 0) continue;
+    const bool bare = always || axis == "range" || axis == "mode";
+    parts.push_back((bare ? "" : axis + "=") + value_text(axis, value));
+  }
+  return fmt::to_string(fmt::join(parts, " "));
+}
+
+std::string ratio_text(double ratio) {
+  return fmt::format("{:.{}f}x", ratio, ratio < 0.995 ? 2 : ratio < 99.95 ? 1 : 0);
 }
 
 std::string interval_text(const results::Time& time) {
@@ -64,19 +82,31 @@ std::string rate_text(double value, const std::string& unit) {
   return fmt::format("{:.{}f} {}{}", value, decimals, prefixes[prefix], unit);
 }
 
-Cells column_titles() { return {"benchmark", "params", "rate", "95%", "limit", "vs CPU", "check"}; }
+bool is_math(const results::Row& row) { return row.benchmark.starts_with("math/"); }
+
+Cells column_titles(bool math) {
+  return {"benchmark", "params", "rate",     "95%", "limit", math ? "vs precise" : "vs CPU",
+          "check",     "loop",   "worst ULP"};
+}
 
 Cells cells_of(const results::Row& row) {
-  Cells cells{.benchmark = row.benchmark, .params = params_text(row), .check = name_of(row.status)};
+  Cells cells{.benchmark = row.benchmark,
+              .params = is_math(row) ? math_params_text(row) : params_text(row),
+              .check = name_of(row.status)};
+  if (row.accuracy && row.accuracy->max_ulp) cells.error = ulp_text(*row.accuracy->max_ulp);
   if (row.status != Status::ok || !row.rate || !row.time) return cells;
   cells.rate = row.rate->is_latency ? time_text(1 / row.rate->value)
                                     : rate_text(row.rate->value, row.rate->unit);
   cells.interval = interval_text(*row.time);
   cells.share_of_limit = share_text(*row.rate);
   if (row.baseline) {
-    const double ratio =
-        row.rate->value / std::max(row.baseline->all_threads, row.baseline->one_thread);
-    cells.speed_up = fmt::format("{:.{}f}x", ratio, ratio < 0.995 ? 2 : ratio < 99.95 ? 1 : 0);
+    cells.speed_up =
+        ratio_text(row.rate->value / std::max(row.baseline->all_threads, row.baseline->one_thread));
+  }
+  for (const auto& [name, rate] : row.comparisons) {
+    if (name == results::Comparison::precise) cells.speed_up = ratio_text(row.rate->value / rate);
+    if (name == results::Comparison::loop_alone)
+      cells.loop = fmt::format("{:.0f}%", 100 * row.rate->value / rate);
   }
   return cells;
 }
@@ -89,7 +119,8 @@ std::vector<std::string> findings_of(const results::Row& row) {
                                 time_text(row.transfers->upload_time), time_text(row.time->median),
                                 time_text(row.transfers->download_time)));
   }
-  if (row.rate && !row.comparisons.empty()) {
+  if (row.accuracy) lines.push_back(accuracy_text(*row.accuracy));
+  if (row.rate && !row.comparisons.empty() && !is_math(row)) {
     std::vector<std::string> others;
     for (const auto& [name, rate] : row.comparisons)
       others.push_back(fmt::format("{} {}", name, rate_text(rate, row.rate->unit)));

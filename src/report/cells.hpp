@@ -11,10 +11,13 @@ namespace kerngauge::report {
 /// Empty where a row has no such figure.
 struct Cells {
   std::string benchmark, params, rate, interval, share_of_limit, speed_up, check;
+  std::string loop, error;  ///< Of math rows alone, whose speed-up is over the precise variant.
 };
 
 Cells cells_of(const results::Row& row);
-Cells column_titles();
+/// Math rows have columns of their own.
+bool is_math(const results::Row& row);
+Cells column_titles(bool math);
 
 /// What there is to say about a row that is not `ok`: its message and its mismatches.
 std::vector<std::string> findings_of(const results::Row& row);

@@ -42,43 +42,59 @@ std::string params_text(const results::Params& params) {
   return fmt::to_string(fmt::join(parts, " "));
 }
 
+std::optional<double> comparison(const Row& row, const char* name) {
+  const auto found = std::ranges::find(row.comparisons, name, &results::Comparison::name);
+  return found == row.comparisons.end() ? std::nullopt : std::optional(found->rate);
+}
+
 /// Titles and cells. New columns go at the end.
 std::vector<std::pair<const char*, std::string>> columns(const results::Document& document,
                                                          const Row& row) {
   const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
-  return {{"benchmark", cell(row.benchmark)},
-          {"host", cell(row.host)},
-          {"device", cell(row.device)},
-          {"device_name", device == document.devices.end() ? "" : cell(device->name)},
-          {"params", cell(params_text(row.params))},
-          {"status", name_of(row.status)},
-          {"rate", cell(row.rate, &results::Rate::value)},
-          {"unit", cell(row.rate, &results::Rate::unit)},
-          {"limit", cell(row.rate, &results::Rate::limit)},
-          {"limit_basis", cell(row.rate, &results::Rate::limit_basis)},
-          {"time_median", cell(row.time, &results::Time::median)},
-          {"time_low", cell(row.time, &results::Time::low)},
-          {"time_high", cell(row.time, &results::Time::high)},
-          {"clock", cell(row.time, &results::Time::clock)},
-          {"baseline", cell(row.baseline, &results::Baseline::name)},
-          {"baseline_one_thread", cell(row.baseline, &results::Baseline::one_thread)},
-          {"baseline_all_threads", cell(row.baseline, &results::Baseline::all_threads)},
-          {"reference", cell(row.check, &results::Check::reference)},
-          {"checked", cell(row.check, &results::Check::checked)},
-          {"total", cell(row.check, &results::Check::total)},
-          {"wrong", cell(row.check, &results::Check::wrong)},
-          {"check_scope", cell(row.check, &results::Check::scope)},
-          {"compile_time", cell(row.kernel, &results::Kernel::compile_time)},
-          {"registers", cell(row.kernel, &results::Kernel::registers)},
-          {"shared_bytes", cell(row.kernel, &results::Kernel::shared_bytes)},
-          {"occupancy", cell(row.kernel, &results::Kernel::occupancy)},
-          {"message", cell(row.message)},
-          {"warnings", cell(fmt::to_string(fmt::join(row.warnings, " | ")))},
-          {"complete", cell(document.complete)},
-          {"notes", cell(fmt::to_string(fmt::join(row.notes, " | ")))},
-          {"upload_time", cell(row.transfers, &results::Transfers::upload_time)},
-          {"download_time", cell(row.transfers, &results::Transfers::download_time)},
-          {"memory_share", cell(row.rate, &results::Rate::memory_share)}};
+  return {
+      {"benchmark", cell(row.benchmark)},
+      {"host", cell(row.host)},
+      {"device", cell(row.device)},
+      {"device_name", device == document.devices.end() ? "" : cell(device->name)},
+      {"params", cell(params_text(row.params))},
+      {"status", name_of(row.status)},
+      {"rate", cell(row.rate, &results::Rate::value)},
+      {"unit", cell(row.rate, &results::Rate::unit)},
+      {"limit", cell(row.rate, &results::Rate::limit)},
+      {"limit_basis", cell(row.rate, &results::Rate::limit_basis)},
+      {"time_median", cell(row.time, &results::Time::median)},
+      {"time_low", cell(row.time, &results::Time::low)},
+      {"time_high", cell(row.time, &results::Time::high)},
+      {"clock", cell(row.time, &results::Time::clock)},
+      {"baseline", cell(row.baseline, &results::Baseline::name)},
+      {"baseline_one_thread", cell(row.baseline, &results::Baseline::one_thread)},
+      {"baseline_all_threads", cell(row.baseline, &results::Baseline::all_threads)},
+      {"reference", cell(row.check, &results::Check::reference)},
+      {"checked", cell(row.check, &results::Check::checked)},
+      {"total", cell(row.check, &results::Check::total)},
+      {"wrong", cell(row.check, &results::Check::wrong)},
+      {"check_scope", cell(row.check, &results::Check::scope)},
+      {"compile_time", cell(row.kernel, &results::Kernel::compile_time)},
+      {"registers", cell(row.kernel, &results::Kernel::registers)},
+      {"shared_bytes", cell(row.kernel, &results::Kernel::shared_bytes)},
+      {"occupancy", cell(row.kernel, &results::Kernel::occupancy)},
+      {"message", cell(row.message)},
+      {"warnings", cell(fmt::to_string(fmt::join(row.warnings, " | ")))},
+      {"complete", cell(document.complete)},
+      {"notes", cell(fmt::to_string(fmt::join(row.notes, " | ")))},
+      {"upload_time", cell(row.transfers, &results::Transfers::upload_time)},
+      {"download_time", cell(row.transfers, &results::Transfers::download_time)},
+      {"memory_share", cell(row.rate, &results::Rate::memory_share)},
+      {"max_ulp", cell(row.accuracy, &results::Accuracy::max_ulp)},
+      {"max_ulp_at", row.accuracy ? cell(fmt::to_string(fmt::join(row.accuracy->at, " "))) : ""},
+      {"ulp_bound", cell(row.accuracy, &results::Accuracy::bound)},
+      {"mean_ulp", cell(row.accuracy, &results::Accuracy::mean_ulp)},
+      {"max_absolute", cell(row.accuracy, &results::Accuracy::max_absolute)},
+      {"correctly_rounded", cell(row.accuracy, &results::Accuracy::correctly_rounded)},
+      {"inputs", cell(row.accuracy, &results::Accuracy::inputs)},
+      {"exhaustive", cell(row.accuracy, &results::Accuracy::exhaustive)},
+      {"precise_rate", cell(comparison(row, results::Comparison::precise))},
+      {"loop_rate", cell(comparison(row, results::Comparison::loop_alone))}};
 }
 
 }  // namespace

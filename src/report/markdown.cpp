@@ -18,13 +18,26 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
-std::string line_of(const Cells& cells, const std::string& notes) {
+std::string line_of(bool math, const Cells& cells, const std::string& notes) {
+  std::vector all{cells.benchmark,      cells.params,   cells.rate,  cells.interval,
+                  cells.share_of_limit, cells.speed_up, cells.check, notes};
+  if (math) all.insert(all.end() - 2, {cells.error, cells.loop});
   std::string line = "|";
-  for (const auto& cell : {cells.benchmark, cells.params, cells.rate, cells.interval,
-                           cells.share_of_limit, cells.speed_up, cells.check, notes}) {
-    line += fmt::format(" {} |", escaped(cell));
-  }
+  for (const std::string& cell : all) line += fmt::format(" {} |", escaped(cell));
   return line + "\n";
+}
+
+std::string table_of(const results::Document& document, const results::Device& device, bool math) {
+  std::string lines;
+  for (const results::Row& row : document.results) {
+    if (row.device != device.id || row.host != device.host || is_math(row) != math) continue;
+    std::vector<std::string> notes = findings_of(row);
+    std::ranges::move(notes_of(row), std::back_inserter(notes));
+    lines += line_of(math, cells_of(row), fmt::to_string(fmt::join(notes, ". ")));
+  }
+  if (lines.empty()) return "";
+  return fmt::format("{}|---|---|--:|--:|--:|--:|{}---|---|\n{}\n",
+                     line_of(math, column_titles(math), "notes"), math ? "--:|--:|" : "", lines);
 }
 
 }  // namespace
@@ -32,15 +45,8 @@ std::string line_of(const Cells& cells, const std::string& notes) {
 std::string to_markdown(const results::Document& document) {
   std::string text;
   for (const results::Device& device : document.devices) {
-    text += fmt::format("### {}\n\n{}|---|---|--:|--:|--:|--:|---|---|\n",
-                        escaped(device_text(device)), line_of(column_titles(), "notes"));
-    for (const results::Row& row : document.results) {
-      if (row.device != device.id || row.host != device.host) continue;
-      std::vector<std::string> notes = findings_of(row);
-      std::ranges::move(notes_of(row), std::back_inserter(notes));
-      text += line_of(cells_of(row), fmt::to_string(fmt::join(notes, ". ")));
-    }
-    text += "\n";
+    text += fmt::format("### {}\n\n{}{}", escaped(device_text(device)),
+                        table_of(document, device, false), table_of(document, device, true));
   }
   return text + fmt::format("kerngauge {}: {}.\n", escaped(document.version), tally_text(document));
 }

@@ -11,19 +11,22 @@
 namespace kerngauge::report {
 namespace {
 
-constexpr std::size_t name_width = 26;
-constexpr std::size_t params_width = 30;
 constexpr std::size_t letters = 26;
 
 /// `check` comes painted, which is why it is last and not padded.
-std::string line_of(const Cells& cells, const std::string& check) {
-  std::string head = fmt::format("{:{}} {}", cells.benchmark, name_width, cells.params);
-  const std::size_t head_width = name_width + 1 + params_width;
+std::string line_of(bool math, const Cells& cells, const std::string& check) {
+  std::string head = fmt::format("{:{}} {}", cells.benchmark, math ? 15 : 26, cells.params);
+  const std::size_t head_width = math ? 38 : 57;
   std::string before;
   if (head.size() > head_width) before = wrapped("", std::exchange(head, {}));
-  if (cells.rate.empty()) return fmt::format("{}{:{}}  {}\n", before, head, head_width, check);
-  return fmt::format("{}{:{}} {:>13} {:>6} {:>7} {:>6} {}\n", before, head, head_width, cells.rate,
-                     cells.interval, cells.share_of_limit, cells.speed_up, check);
+  if (cells.rate.empty() && cells.error.empty())
+    return fmt::format("{}{:{}}  {}\n", before, head, head_width, check);
+  return fmt::format(
+      "{}{:{}} {:>13} {:>6} {:>7} {} {}\n", before, head, head_width, cells.rate, cells.interval,
+      cells.share_of_limit,
+      math ? fmt::format("{:>4} {:>10} {:>9}", cells.loop, cells.speed_up, cells.error)
+           : fmt::format("{:>6}", cells.speed_up),
+      check);
 }
 
 std::string painted(bool colour, const fmt::text_style& style, const std::string& text) {
@@ -71,18 +74,23 @@ std::string Table::marks_for(const results::Row& row) {
 std::string Table::add_last_row(const results::Document& document) {
   const results::Row& row = document.results.back();
   std::string text;
-  if (row.device != device_) {
-    const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
-    const Cells titles = column_titles();
+  const bool math = is_math(row);
+  if (row.device != device_ || math != math_) {
     text += device_.empty() ? "" : "\n";
-    text += painted(colour_, fmt::emphasis::bold, wrapped("", device_text(*device)));
-    text += painted(colour_, fmt::emphasis::faint, line_of(titles, titles.check));
+    if (row.device != device_) {
+      const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
+      text += painted(colour_, fmt::emphasis::bold, wrapped("", device_text(*device)));
+    }
+    const Cells titles = column_titles(math);
+    text += painted(colour_, fmt::emphasis::faint, line_of(math, titles, titles.check));
     device_ = row.device;
+    math_ = math;
   }
   const Cells cells = cells_of(row);
   const std::string marks = marks_for(row);
-  text += line_of(
-      cells, painted(colour_, style_of(row), cells.check) + (marks.empty() ? "" : " ") + marks);
+  text +=
+      line_of(math, cells,
+              painted(colour_, style_of(row), cells.check) + (marks.empty() ? "" : " ") + marks);
   for (const std::string& finding : findings_of(row)) text += wrapped("    ", finding);
   return text;
 }

@@ -17,7 +17,7 @@ class Table {
  public:
   explicit Table(bool colour) : colour_(colour) {}
 
-  /// The lines for the document's last row, under a heading if it begins a device.
+  /// The lines for the document's last row, under a heading if it begins a device or a kind of row.
   std::string add_last_row(const results::Document& document);
   /// The notes that the rows point to, what the columns mean, and the tally.
   [[nodiscard]] std::string close(const results::Document& document) const;
@@ -28,6 +28,7 @@ class Table {
 
   bool colour_;
   std::string device_;
+  bool math_ = false;
   std::vector<std::string> notes_;
 };
 

@@ -40,10 +40,19 @@ void fields(Is<Kernel> auto& record, auto visit) {
 void fields(Is<Transfers> auto& record, auto visit) {
   FIELD(upload_time), FIELD(download_time), FIELD(shown);
 }
+void fields(Is<Special> auto& record, auto visit) {
+  FIELD(kind), FIELD(inputs), FIELD(differ), FIELD(example);
+}
+void fields(Is<Accuracy> auto& record, auto visit) {
+  FIELD(range), FIELD(inputs), FIELD(exhaustive), FIELD(max_ulp), FIELD(at), FIELD(mean_ulp);
+  FIELD(max_absolute), FIELD(absolute_at), FIELD(correctly_rounded), FIELD(bound), FIELD(rule);
+  FIELD(over_bound), FIELD(unbounded), FIELD(flushed), FIELD(lost), FIELD(first_binade);
+  FIELD(by_binade), FIELD(specials), FIELD(time);
+}
 void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
-  FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons);
+  FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons), FIELD(accuracy);
 }
 void fields(Is<Device> auto& record, auto visit) {
   FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);

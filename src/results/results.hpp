@@ -54,6 +54,10 @@ struct Rate {
 
 /// Another way to do a row's work, in its unit.
 struct Comparison {
+  /// Names that the table has columns for.
+  static constexpr const char* loop_alone = "loop alone";
+  static constexpr const char* precise = "precise";
+
   std::string name;
   double rate = 0;
 };
@@ -85,6 +89,37 @@ struct Transfers {
   bool shown = false;  ///< In the table too, beside the kernel's time.
 };
 
+/// How a math function treats one kind of special argument.
+struct Special {
+  std::string kind;
+  std::uint64_t inputs = 0;
+  std::uint64_t differ = 0;
+  std::optional<Mismatch> example;
+};
+
+/// The error of a math function. Arguments are in hexadecimal floating point.
+struct Accuracy {
+  std::string range;
+  std::uint64_t inputs = 0;
+  bool exhaustive = false;
+  std::optional<double> max_ulp;
+  std::vector<std::string> at;
+  std::optional<double> mean_ulp;
+  std::optional<double> max_absolute;
+  std::vector<std::string> absolute_at;
+  std::optional<double> correctly_rounded;  ///< A share.
+  std::optional<double> bound;              ///< In the unit of `max_ulp`, at its input.
+  std::optional<std::string> rule;          ///< The documented bound, in words.
+  std::uint64_t over_bound = 0;
+  std::uint64_t unbounded = 0;
+  std::uint64_t flushed = 0;
+  std::uint64_t lost = 0;  ///< NaN or infinite in place of a number, or the reverse.
+  int first_binade = 0;
+  std::vector<std::optional<double>> by_binade;
+  std::vector<Special> specials;
+  double time = 0;
+};
+
 struct Row {
   std::string benchmark;
   std::string host;
@@ -102,6 +137,7 @@ struct Row {
   std::optional<Kernel> kernel;
   std::optional<Transfers> transfers;
   std::vector<Comparison> comparisons;
+  std::optional<Accuracy> accuracy;
 };
 
 struct Device {

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cerrno>
-#include <utility>
 
 namespace kerngauge::run {
 
@@ -21,17 +20,22 @@ void Channel::send(const std::string& line) {
   }
 }
 
-std::optional<std::string> Channel::receive(Seconds patience) {
+void Channel::read_some(Seconds patience) {
   pollfd watched{.fd = descriptor_, .events = POLLIN};
-  if (poll(&watched, 1, static_cast<int>(patience.count() * 1e3)) <= 0) return std::nullopt;
+  if (poll(&watched, 1, static_cast<int>(patience.count() * 1e3)) <= 0) return;
   std::array<char, 65536> bytes{};
   const ssize_t count = read(descriptor_, bytes.data(), bytes.size());
   closed_ = count == 0 || (count < 0 && errno != EINTR);
-  if (count <= 0) return std::nullopt;
-  received_.append(bytes.data(), static_cast<std::size_t>(count));
-  // The two sides take turns, so a line is never followed by part of another.
-  if (!received_.ends_with('\n')) return std::nullopt;
-  return std::exchange(received_, {});
+  if (count > 0) received_.append(bytes.data(), static_cast<std::size_t>(count));
+}
+
+std::optional<std::string> Channel::receive(Seconds patience) {
+  if (received_.find('\n') == std::string::npos) read_some(patience);
+  const std::size_t end = received_.find('\n');
+  if (end == std::string::npos) return std::nullopt;
+  std::string line = received_.substr(0, end);
+  received_.erase(0, end + 1);
+  return line;
 }
 
 }  // namespace kerngauge::run

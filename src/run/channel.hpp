@@ -28,6 +28,8 @@ class Channel {
   std::optional<std::string> receive(Seconds patience);
 
  private:
+  void read_some(Seconds patience);
+
   int descriptor_;
   bool closed_ = false;
   std::string received_;

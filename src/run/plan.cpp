@@ -63,10 +63,19 @@ Value parse_value(const Benchmark& benchmark, const Axis& axis, const std::strin
     return InvalidArgument(fmt::format("{}={}: for {}, {} must be {}", axis.name, text,
                                        benchmark.name, axis.name, rule));
   };
-  if (!axis.words.empty()) {
-    std::string word = system::lower_case(system::trimmed(text));
-    if (std::ranges::count(axis.words, word) != 0) return word;
-    throw refusal(fmt::to_string(fmt::join(axis.words, " or ")));
+  std::string word = system::lower_case(system::trimmed(text));
+  if (std::ranges::count(axis.words, word) != 0) return word;
+  if (axis.read) {
+    try {
+      return axis.read(word);
+    } catch (const InvalidArgument& rule) {
+      throw refusal(rule.what());
+    }
+  }
+  const bool is_number = word.find_first_of("0123456789") == 0;
+  if (!axis.words.empty() && (axis.most == 0 || !is_number)) {
+    throw refusal(
+        fmt::format("{}{}", fmt::join(axis.words, " or "), axis.most != 0 ? " or a number" : ""));
   }
   const std::uint64_t number = parse_size(text);
   if (number < axis.least) throw refusal(fmt::format("at least {}", axis.least));
@@ -117,14 +126,17 @@ results::Row make_row(const Benchmark& benchmark, const DeviceInfo& device, cons
 }
 
 std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& device,
-                                  const Settings& settings, bool full) {
+                                  const Settings& settings, bool full, bool named) {
   std::vector<results::Row> rows;
   std::set<Params> seen;
   for (const Params& set : combinations(benchmark, device, settings)) {
     std::vector<Params> variations(1);
-    variations.insert(variations.end(), benchmark.also_quick.begin(), benchmark.also_quick.end());
+    const Params quick = make_row(benchmark, device, set, {}).params;
+    if (benchmark.also_quick) {
+      std::ranges::move(benchmark.also_quick(device, quick, named || full),
+                        std::back_inserter(variations));
+    }
     if (full && benchmark.sweep && benchmark.runs_on(device)) {
-      const Params quick = make_row(benchmark, device, set, {}).params;
       std::ranges::move(benchmark.sweep(device, quick), std::back_inserter(variations));
     }
     for (const Params& varied : variations) {
@@ -149,7 +161,7 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
       const bool usual =
           benchmark->runs_on(device) && (!benchmark->is_quick_on || benchmark->is_quick_on(device));
       if (!usual && !named) continue;
-      auto own = rows_of(*benchmark, device, parsed, full);
+      auto own = rows_of(*benchmark, device, parsed, full, named);
       check_row_count(count += own.size());
       std::ranges::move(own, std::back_inserter(rows));
     }

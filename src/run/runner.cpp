@@ -29,7 +29,7 @@ std::optional<results::Row> attempt(std::optional<WorkerProcess>& worker, result
                                     const measure::Options& options, const Observer& observer) {
   try {
     if (!worker) worker.emplace(options);
-    return worker->measure(row, observer.wants_stop);
+    return worker->measure(row, observer.wants_stop, observer.advanced);
   } catch (const std::exception& error) {
     row.status = results::Status::error;
     row.message = error.what();

@@ -11,6 +11,7 @@ namespace kerngauge::run {
 struct Observer {
   std::function<void(const results::Document& with_no_rows)> begun;
   std::function<void(const results::Row& next)> starting;
+  measure::Progress advanced;
   /// The new row is the document's last.
   std::function<void(const results::Document& so_far)> finished;
   std::function<bool()> wants_stop;

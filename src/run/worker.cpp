@@ -15,7 +15,8 @@
 namespace kerngauge::run {
 
 results::Row measure_row(const suites::Benchmark& benchmark, const std::function<Device()>& open,
-                         results::Row row, const measure::Options& options) {
+                         results::Row row, const measure::Options& options,
+                         const measure::Progress& progress) {
   try {
     const Device device = open();
     if (!benchmark.runs_on(device.info()))
@@ -26,7 +27,8 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
         .work = work,
         .prepare = [&] { return benchmark.prepare(device, row.params, options.seed); },
         .throttle_causes = measure::throttle_sensor(device.info()),
-        .hot_cache = work.hot_cache || suites::wants_hot_cache(row.params)};
+        .hot_cache = work.hot_cache || suites::wants_hot_cache(row.params),
+        .progress = progress};
     return measure::measure(row, job, options);
   } catch (const Unsupported& refusal) {
     row.status = results::Status::unsupported;
@@ -53,7 +55,9 @@ void serve(const suites::Catalog& catalog, const measure::Options& options, int 
     if (!line) continue;
     const results::Row row = results::row_from_json(*line);
     const suites::Benchmark& benchmark = *select_benchmarks(catalog, {row.benchmark}).front();
-    channel.send(to_json(measure_row(benchmark, [&] { return Device(row.device); }, row, options)));
+    const auto open = [&] { return Device(row.device); };
+    const auto tell = [&](double share) { channel.send(std::to_string(share)); };
+    channel.send(to_json(measure_row(benchmark, open, row, options, tell)));
   }
 }
 

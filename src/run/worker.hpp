@@ -1,4 +1,5 @@
-// The worker's side: it takes rows that name a case, and sends them back measured.
+// The worker's side: it takes rows that name a case, and sends them back measured. A line that is
+// only a number tells its progress.
 #pragma once
 
 #include "measure/measure.hpp"
@@ -8,7 +9,8 @@ namespace kerngauge::run {
 
 /// Measures in this process. Whatever goes wrong becomes the row's status and message.
 results::Row measure_row(const suites::Benchmark& benchmark, const std::function<Device()>& open,
-                         results::Row row, const measure::Options& options);
+                         results::Row row, const measure::Options& options,
+                         const measure::Progress& progress = {});
 
 /// Serves the parent until it hangs up or dies.
 void serve(const suites::Catalog& catalog, const measure::Options& options, int parent);

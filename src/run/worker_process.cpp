@@ -101,13 +101,19 @@ int WorkerProcess::end(Seconds grace) {
 }
 
 std::optional<results::Row> WorkerProcess::measure(results::Row row,
-                                                   const std::function<bool()>& stop) {
+                                                   const std::function<bool()>& stop,
+                                                   const measure::Progress& progress) {
   Channel& channel = channel_.value();
   channel.send(to_json(row));
   for (Seconds waited{0}; !stop() && !channel.closed() && waited < timeout_;) {
     const Stopwatch watch;
-    if (const auto line = channel.receive(50ms)) return results::row_from_json(*line);
+    const auto line = channel.receive(50ms);
+    if (line && line->starts_with('{')) return results::row_from_json(*line);
     waited += std::min<Seconds>(watch.elapsed(), 200ms);  // Time under Ctrl-Z does not count.
+    if (line) {
+      progress(std::stod(*line));
+      waited = {};
+    }
   }
   const bool died = channel.closed();
   const int status = end(died ? time_to_leave : 0s);

@@ -22,7 +22,8 @@ class WorkerProcess {
 
   /// The measured row, or an `error` row if the worker dies or overruns the timeout; after an
   /// error the worker is of no more use. Nothing if `stop` comes first.
-  std::optional<results::Row> measure(results::Row row, const std::function<bool()>& stop);
+  std::optional<results::Row> measure(results::Row row, const std::function<bool()>& stop,
+                                      const measure::Progress& progress);
 
  private:
   /// Gives it `grace` to leave by itself, then kills it. Returns its wait status.

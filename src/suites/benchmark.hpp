@@ -16,7 +16,7 @@ using results::Value;
 
 struct Axis {
   std::string name;
-  /// It takes one of these words or, if there are none, a multiple of `step` in [least, most].
+  /// It takes one of these words, a multiple of `step` in [least, most], or what `read` does.
   std::vector<std::string> words;
   std::uint64_t least = 1;
   std::uint64_t most = 0;
@@ -25,6 +25,9 @@ struct Axis {
   /// The value when none is chosen, given those of the earlier axes. Without this, the axis is
   /// then left out of the params.
   std::function<Value(const DeviceInfo&, const Params&)> fallback;
+  /// The value of any other text. It throws InvalidArgument with the rule that the text breaks.
+  std::function<Value(const std::string&)> read;
+  std::string form;  ///< Of that text, as in "LO:HI".
 
   [[nodiscard]] bool exists_on(const DeviceInfo& device) const {
     return !kernels_only || device.api != Api::cpu;
@@ -43,8 +46,8 @@ struct Benchmark {
       prepare;
   /// On `cpu` it is then unsupported, and left out of the quick set.
   bool kernels_only = false;
-  /// Further rows that need no --full, as `sweep` gives them.
-  std::vector<Params> also_quick;
+  /// Further rows that need no --full, as `sweep` gives them. `named` is false in the quick set.
+  std::function<std::vector<Params>(const DeviceInfo&, const Params& first, bool named)> also_quick;
   /// Without this, it is in every device's quick set.
   std::function<bool(const DeviceInfo&)> is_quick_on;
 

@@ -5,14 +5,15 @@
 #include "suites/gf2n/gf2n_suite.hpp"
 #include "suites/hash/hash_suite.hpp"
 #include "suites/link/link_suite.hpp"
+#include "suites/math/math_suite.hpp"
 #include "suites/memory/memory_suite.hpp"
 
 namespace kerngauge::suites {
 
 Catalog catalog() {
   Catalog all;
-  for (const Catalog& suite :
-       {arith_suite(), memory_suite(), link_suite(), cipher_suite(), hash_suite(), gf2n_suite()}) {
+  for (const Catalog& suite : {arith_suite(), memory_suite(), link_suite(), cipher_suite(),
+                               hash_suite(), gf2n_suite(), math_suite()}) {
     all.insert(all.end(), suite.begin(), suite.end());
   }
   return all;

@@ -203,14 +203,18 @@ TEST_F(WithNvrtc, ADriverOlderThanTheToolkitIsNamedAndOtherDevicesRun) {
 }
 
 TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
-  const Outcome outcome =
-      box.run("kerngauge compile --arch sm_80,sm_90,sm_120 " +
-              std::string(full_run() ? "--full" : "--set length=16,1000 --set n=128,859433"));
+  const Outcome outcome = box.run(
+      "kerngauge compile --arch sm_80,sm_90,sm_120 " +
+      std::string(
+          full_run()
+              ? "--full"
+              : "--set length=16,1000 --set n=128,859433 arith memory link cipher hash gf2n tanh"));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const char* architecture : {"sm_80", "sm_90", "sm_120"}) {
     for (const char* kernel :
          {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any", "gf_multiply",
-          "chains TYPE=0 OPERATION=2", "tensor TYPE=4", "reread", "chase", "gf_fourier_middle"}) {
+          "chains TYPE=0 OPERATION=2", "tensor TYPE=4", "reread", "chase", "gf_fourier_middle",
+          "loop CALLEE=tanh_approx", "filter"}) {
       EXPECT_THAT(outcome.out, testing::ContainsRegex(fmt::format("{} +{}", architecture, kernel)));
     }
   }
@@ -223,6 +227,13 @@ TEST_F(WithNvrtc, EachShapeOfGf2nCompilesWithAndWithoutClmad) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out,
               testing::AllOf(HasSubstr("gf_team_product CLMUL=0"), HasSubstr("gf_invert_euclid")));
+}
+
+TEST_F(WithNvrtc, EachMathFunctionCompilesInEachVariant) {
+  const Outcome outcome = box.run("kerngauge compile --arch sm_90 math --set inputs=9");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("CALLEE=__fdividef"),
+                                          testing::ContainsRegex("CALLEE=erf.* --use_fast_math")));
 }
 
 TEST_F(WithNvrtc, CompilingIntoNoCacheFails) {

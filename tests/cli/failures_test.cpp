@@ -116,5 +116,10 @@ TEST_F(Failures, AKilledProgramKeepsTheFinishedRowsAndTakesItsWorkerAlong) {
   EXPECT_EQ(signalled(SIGKILL, false), 128 + SIGKILL);
 }
 
+TEST_F(Failures, ACheckThatTellsItsProgressOutlastsTheTimeout) {
+  EXPECT_EQ(box.run(command("-d cpu slow-check --timeout 2s")).status, 0);
+  EXPECT_THAT(statuses(), ElementsAre(Status::ok));
+}
+
 }  // namespace
 }  // namespace kerngauge::test

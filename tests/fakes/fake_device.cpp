@@ -77,7 +77,9 @@ class FakeBackend final : public Backend {
     return std::make_shared<FakeQueue>(real_.backend().make_queue(), faults_);
   }
   std::unique_ptr<Kernel> build(const Program& program) override {
-    return real_.backend().build(program);
+    Program changed = program;
+    if (faults_.on_build) faults_.on_build(changed);
+    return real_.backend().build(changed);
   }
 
  private:

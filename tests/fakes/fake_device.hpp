@@ -4,6 +4,8 @@
 #include <functional>
 #include <kerngauge/kerngauge.hpp>
 
+#include "device/program.hpp"
+
 namespace kerngauge::test {
 
 struct Faults {
@@ -11,6 +13,7 @@ struct Faults {
   std::function<void(Bytes&)> on_upload;
   std::function<void(std::size_t size)> on_fill;
   std::function<void(std::size_t size)> on_allocate;
+  std::function<void(device::Program&)> on_build;
   std::function<double(double seconds)> timer;
   bool refuses_memory = false;
   bool gate_times_out = false;

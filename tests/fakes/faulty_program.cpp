@@ -39,6 +39,32 @@ suites::Benchmark wrong_sbox() {
   return benchmark;
 }
 
+/// A copy whose check takes three seconds, and tells its progress.
+class SlowCheck final : public measure::Workload {
+ public:
+  SlowCheck(const Device& device, const suites::Params& params, std::uint64_t seed)
+      : real_(copy_benchmark("", copy_well).prepare(device, params, seed)) {}
+
+  void launch(const Stream& stream) override { real_->launch(stream); }
+  void spoil_outputs(const Stream& stream) override { real_->spoil_outputs(stream); }
+  results::Check check(const Stream& stream) override {
+    for (int done = 0; done < 30; ++done) {
+      progress(done / 30.0);
+      usleep(100'000);
+    }
+    return real_->check(stream);
+  }
+
+ private:
+  std::unique_ptr<measure::Workload> real_;
+};
+
+suites::Benchmark slow_check() {
+  suites::Benchmark benchmark = copy_benchmark("fault/slow-check", copy_well);
+  benchmark.prepare = [](const auto&... given) { return std::make_unique<SlowCheck>(given...); };
+  return benchmark;
+}
+
 suites::Benchmark with_kernel(const char* name, const char* entry) {
   return copy_benchmark(name, [=](const Buffer&, const Buffer& out, const Stream& stream) {
     launch_faulty(entry, out, stream);
@@ -67,6 +93,7 @@ suites::Catalog faulty_catalog() {
                        std::ofstream("worker") << getpid() << '\n';
                        sleep(100);
                      }),
+          slow_check(),
           copy_benchmark("fault/last", copy_well)};
 }
 

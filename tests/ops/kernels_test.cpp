@@ -155,6 +155,8 @@ TEST_F(Oclgrind, FindsNothingInTheMachinesSuites) {
   EXPECT_EQ(findings("MachineKernels.*opencl0", 49152), "");
 }
 
+TEST_F(Oclgrind, FindsNothingInMath) { EXPECT_EQ(findings("MathKernels.*opencl0", 49152), ""); }
+
 TEST_F(Oclgrind, FindsNothingInAesWithFourTables) {
   EXPECT_EQ(findings("Kernels.AesInEveryMode/opencl0", 131072), "");
 }

@@ -44,7 +44,7 @@ TEST(Times, NeedAUnit) {
 }
 
 TEST(Patterns, SelectBySuiteNameOrGlobAndEachBenchmarkOnce) {
-  EXPECT_EQ(rows_for({}).size(), 56);
+  EXPECT_EQ(rows_for({}).size(), 56 + 65);
   EXPECT_EQ(rows_for({"Cipher"}).size(), 13);
   EXPECT_EQ(rows_for({"cipher/aes-*-ctr"}).size(), 3);
   EXPECT_EQ(rows_for({"hash", "sha1", "hash/md5"}).size(), 3);
@@ -95,7 +95,7 @@ TEST(Plans, TheQuickSetLeavesOutWhatHasNoMeaningOnADevice) {
       make_plan(select_benchmarks(catalog, {}),
                 {Device("cpu").info(), device::cuda::typical_device(90)}, {}, false, false);
   EXPECT_EQ(plan[0].rows.size(), 23);
-  EXPECT_EQ(plan[1].rows.size(), 55) << "a lone GPU has no peer";
+  EXPECT_EQ(plan[1].rows.size(), 55 + 40) << "a lone GPU has no peer";
 }
 
 TEST(Plans, ASweepOfLongMessagesStaysWithinTheDefaultSize) {

@@ -1,6 +1,7 @@
 #include "device/cuda/nvrtc.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -104,20 +105,24 @@ Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
   const int wanted = static_cast<int>(device.compute_capability);
   const int nearest = *std::prev(std::ranges::upper_bound(architectures_, wanted));
   const bool native = nearest == wanted;
-  const auto option = fmt::format("--gpu-architecture={}_{}{}", native ? "sm" : "compute", nearest,
-                                  program.architecture_specific ? "a" : "");
+  std::vector options{fmt::format("--gpu-architecture={}_{}{}", native ? "sm" : "compute", nearest,
+                                  program.architecture_specific ? "a" : "")};
+  options.insert(options.end(), program.options.begin(), program.options.end());
+  // NVRTC 13.0's own cache answers --use_fast_math with what it compiled without it.
+  if (std::pair(major_, minor_) >= std::pair(12, 9)) options.emplace_back("--no-cache");
   if (program.architecture_specific && major_ < 12) {
     throw Unsupported(
         fmt::format("{} takes NVRTC 12 or later, and this is {}", program.entry, name()));
   }
-  const CacheEntry entry(cache_folder(), {source, option, build_});
+  const CacheEntry entry(cache_folder(), {source, fmt::to_string(fmt::join(options, " ")), build_});
   if (auto image = entry.load()) return {std::move(*image), true, true};
-  Binary binary{run(source, option, native)};
+  Binary binary{run(source, options, native)};
   binary.stored = entry.store(binary.image);
   return binary;
 }
 
-std::string Nvrtc::run(const std::string& source, const std::string& option, bool native) const {
+std::string Nvrtc::run(const std::string& source, const std::vector<std::string>& options,
+                       bool native) const {
   const auto check = [&](int status, const std::string& log = "") {
     if (status == 0) return;
     throw DeviceError(
@@ -134,8 +139,10 @@ std::string Nvrtc::run(const std::string& source, const std::string& option, boo
     check(get(program, bytes.data()));
     return bytes;
   };
-  const char* options = option.c_str();
-  const int status = api_.nvrtcCompileProgram(program, 1, &options);
+  std::vector<const char*> words(options.size());
+  std::ranges::transform(options, words.begin(), [](const auto& word) { return word.c_str(); });
+  const int status =
+      api_.nvrtcCompileProgram(program, static_cast<int>(words.size()), words.data());
   check(status, fetch(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog));
   return native ? fetch(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
                 : fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX);

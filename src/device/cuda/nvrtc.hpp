@@ -40,7 +40,7 @@ class Nvrtc {
     KG_NVRTC_FUNCTIONS(KG_ENTRY_POINT)
   };
 
-  [[nodiscard]] std::string run(const std::string& source, const std::string& option,
+  [[nodiscard]] std::string run(const std::string& source, const std::vector<std::string>& options,
                                 bool native) const;
 
   Functions api_;

@@ -44,7 +44,7 @@ DeviceInfo describe(int ordinal, int driver_version) {
   info.cache_bytes = get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
   info.local_bytes = get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   info.has_f16 = info.compute_capability >= 61;
-  info.has_f64 = true;
+  info.has_f64 = info.has_f32_denormals = true;
   std::array<char, 32> address{};
   call(&Driver::cuDeviceGetPCIBusId, address.data(), static_cast<int>(address.size()), device);
   info.pci_address = system::lower_case(address.data());
@@ -95,7 +95,7 @@ DeviceInfo typical_device(unsigned compute_capability) {
   info.api = Api::cuda;
   info.is_gpu = true;
   info.compute_capability = compute_capability;
-  info.has_f16 = info.has_f64 = true;
+  info.has_f16 = info.has_f64 = info.has_f32_denormals = true;
   info.cache_bytes = 32 * MiB;
   info.compute_units = 128;
   info.max_block_threads = 1024;

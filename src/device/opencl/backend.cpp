@@ -21,6 +21,13 @@ struct Mapping final : Resource {
   void* data;
 };
 
+/// The language is OpenCL C 1.2, unless the program names another.
+std::string options_of(const Program& program) {
+  std::string text;
+  for (const std::string& option : program.options) text += fmt::format(" {}", option);
+  return text.find("-cl-std=") == std::string::npos ? "-cl-std=CL1.2" + text : text;
+}
+
 class ClBackend final : public Backend {
  public:
   ClBackend(const DeviceInfo& info, const cl::Device& device)
@@ -45,12 +52,14 @@ class ClBackend final : public Backend {
 
   std::unique_ptr<Kernel> build(const Program& program) override {
     const std::string source = source_text(program, info());
+    const std::string options = options_of(program);
     const CacheEntry entry(cache_folder(),
                            {source, options, info().compiler, info().driver, info().name});
     auto built = std::make_unique<ClKernel>();
     translating_errors([&] {
-      const auto cached = load(entry);
-      const cl::Kernel kernel(cached ? *cached : compile(source, entry), program.entry.c_str());
+      const auto cached = load(entry, options);
+      const cl::Kernel kernel(cached ? *cached : compile(source, options, entry),
+                              program.entry.c_str());
       built->kernel = kernel;
       built->block = program.block;
       built->facts = {
@@ -62,25 +71,25 @@ class ClBackend final : public Backend {
   }
 
  private:
-  static constexpr const char* options = "-cl-std=CL1.2";
-
-  [[nodiscard]] std::optional<cl::Program> load(const CacheEntry& entry) const {
+  [[nodiscard]] std::optional<cl::Program> load(const CacheEntry& entry,
+                                                const std::string& options) const {
     const auto binary = entry.load();
     if (!binary) return std::nullopt;
     try {
       const cl::Program::Binaries binaries{{binary->begin(), binary->end()}};
       cl::Program program(context_, {device_}, binaries);
-      program.build(options);
+      program.build(options.c_str());
       return program;
     } catch (const cl::Error&) {
       return std::nullopt;  // A driver may refuse what another build of it wrote.
     }
   }
 
-  [[nodiscard]] cl::Program compile(const std::string& source, const CacheEntry& entry) const {
+  [[nodiscard]] cl::Program compile(const std::string& source, const std::string& options,
+                                    const CacheEntry& entry) const {
     cl::Program program(context_, source);
     try {
-      program.build(options);
+      program.build(options.c_str());
     } catch (const cl::BuildError&) {
       throw DeviceError(fmt::format("{} cannot compile a kernel:\n{}", info().id,
                                     program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));

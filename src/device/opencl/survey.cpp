@@ -7,6 +7,13 @@
 namespace kerngauge::device::opencl {
 namespace {
 
+unsigned language_version(const cl::Device& device) {
+  if (device.getInfo<CL_DEVICE_PROFILE>() != "FULL_PROFILE") return 0;
+  // A device of OpenCL 3 names only the newest C that has no optional parts, and takes 3.0 too.
+  if (device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 3.")) return 300;
+  return device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2.") ? 200 : 120;
+}
+
 DeviceInfo describe(const cl::Device& device, std::size_t ordinal) {
   if (device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE ||
       device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE) {
@@ -41,6 +48,8 @@ DeviceInfo describe(const cl::Device& device, std::size_t ordinal) {
                               device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
   }
   info.has_f64 = extensions.find("cl_khr_fp64") != std::string::npos;
+  info.has_f32_denormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
+  info.opencl_c_version = language_version(device);
   // NVIDIA's compiler has no `half`, but takes the instructions.
   info.has_f16 = info.compute_capability >= 61 ||
                  (extensions.find("cl_khr_fp16") != std::string::npos &&

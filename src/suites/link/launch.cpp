@@ -61,7 +61,7 @@ Benchmark launch_benchmark() {
           },
           .prepare = prepare,
           .kernels_only = true,
-          .also_quick = {{{"mode", "throughput"}}}};
+          .also_quick = [](auto&&...) { return std::vector<Params>{{{"mode", "throughput"}}}; }};
 }
 
 }  // namespace kerngauge::suites

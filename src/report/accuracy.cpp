@@ -1,0 +1,36 @@
+#include "report/accuracy.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+namespace kerngauge::report {
+
+std::string ulp_text(double ulp) {
+  return ulp < 1e5 ? fmt::format("{:.{}f}", ulp, ulp < 100 ? 3 : 0) : fmt::format("{:.1e}", ulp);
+}
+
+std::string accuracy_text(const results::Accuracy& accuracy) {
+  std::vector parts{
+      fmt::format("{} {}", accuracy.exhaustive ? "exhaustive:" : "sampled:", accuracy.range)};
+  if (accuracy.max_ulp) parts.push_back(fmt::format("worst at {}", fmt::join(accuracy.at, " ")));
+  if (accuracy.bound) parts.push_back(fmt::format("bound {:g}", *accuracy.bound));
+  // An error of many ULP and little size is that of a result near zero, where the size tells more.
+  if (accuracy.max_ulp > 100 && accuracy.max_absolute < 1)
+    parts.push_back(fmt::format("absolute {:.1e}", *accuracy.max_absolute));
+  if (accuracy.rule && !accuracy.bound) parts.push_back("bound: " + *accuracy.rule);
+  if (accuracy.correctly_rounded)
+    parts.push_back(
+        fmt::format("{:.0f}% correctly rounded", std::floor(100 * *accuracy.correctly_rounded)));
+  if (accuracy.lost != 0)
+    parts.push_back(fmt::format("{} results wrong in kind (number, infinity, NaN)", accuracy.lost));
+  std::vector<std::string> kinds;
+  for (const results::Special& special : accuracy.specials) {
+    if (special.differ != 0) kinds.push_back(special.kind);
+  }
+  if (!kinds.empty()) parts.push_back(fmt::format("differs at {}", fmt::join(kinds, ", ")));
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+}  // namespace kerngauge::report
