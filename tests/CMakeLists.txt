@@ -11,11 +11,16 @@ target_link_libraries(kerngauge_fakes PUBLIC kerngauge_tool)
 add_executable(kerngauge_faulty fakes/faulty_program.cpp)
 target_link_libraries(kerngauge_faulty PRIVATE kerngauge_fakes)
 
-# In a folder of its own, where only a test's LD_LIBRARY_PATH finds it.
+# Each in a folder of its own, where only a test's LD_LIBRARY_PATH finds it.
 add_library(old_cuda_driver MODULE fakes/old_cuda_driver.cpp)
 target_link_libraries(old_cuda_driver PRIVATE kerngauge_private)
 set_target_properties(old_cuda_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/old_driver)
+
+add_library(fake_nvml MODULE fakes/fake_nvml.cpp)
+target_link_libraries(fake_nvml PRIVATE kerngauge_private)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fake_nvml)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS gf2n/*.cpp support/*.cpp *_test.cpp)
 add_executable(kerngauge_tests ${sources})
@@ -29,8 +34,8 @@ if(KERNGAUGE_NVIDIA_DIR)
 endif()
 # Optimising GoogleTest's macros takes longer than the tests run.
 target_compile_options(kerngauge_tests PRIVATE -O0)
-add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty old_cuda_driver example_gf2n
-                 example_library)
+add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty old_cuda_driver fake_nvml
+                 example_gf2n example_library)
 
 include(GoogleTest)
 gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES

@@ -20,7 +20,7 @@ struct Arguments {
   std::vector<std::string> architectures;
   bool full = false;
   measure::Options options;
-  std::optional<std::string> json, csv, markdown;
+  std::optional<std::string> json, csv, markdown, traces;
 };
 
 ExitStatus devices_command();

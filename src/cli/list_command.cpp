@@ -29,7 +29,10 @@ std::string axes_text(const suites::Benchmark& benchmark, const DeviceInfo& devi
 }  // namespace
 
 ExitStatus list_command(const suites::Catalog& catalog, const Arguments& arguments) {
-  const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
+  std::vector<std::string> patterns = arguments.patterns;
+  if (patterns.empty())
+    std::ranges::transform(catalog, std::back_inserter(patterns), &suites::Benchmark::name);
+  const run::Benchmarks benchmarks = run::select_benchmarks(catalog, patterns);
   for (const DeviceInfo& device : run::select_devices(arguments.devices)) {
     fmt::print("Axes with their defaults on {}; one in brackets is tuned unless it is set.\n",
                device.id);

@@ -57,6 +57,8 @@ void add_measuring(CLI::App& command, measure::Options& options) {
   add("--seed", "N", "Seed of the keys and the data; default: 1",
       [&](const std::string& text) { options.seed = parse_seed(text); });
   command.add_flag("--profile", options.profile, "One launch a row and no gate, for a profiler");
+  command.add_flag("--energy", options.energy, "Measure power and energy as well")
+      ->excludes("--profile");
 }
 
 void add_output(CLI::App& command, const char* name, std::optional<std::string>& file,
@@ -89,6 +91,15 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   add_output(*run, "--json", arguments.json, "JSON");
   add_output(*run, "--csv", arguments.csv, "CSV");
   add_output(*run, "--md", arguments.markdown, "Markdown");
+  run->add_option_function<std::string>(
+         "--traces",
+         [&](const std::string& folder) {
+           arguments.traces = folder;
+           arguments.options.energy = true;
+         },
+         "Write each row's power, temperature and clock as CSV; implies --energy")
+      ->type_name("DIR")
+      ->excludes("--profile");
 
   auto* compile =
       app.add_subcommand("compile", "Build the CUDA kernels into the cache; needs no GPU");

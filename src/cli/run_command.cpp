@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/traces.hpp"
 #include "device/registry.hpp"
 #include "report/table.hpp"
 #include "run/runner.hpp"
@@ -95,6 +96,7 @@ ExitStatus run_command(const suites::Catalog& catalog, const Arguments& argument
   const run::Plan plan =
       run::make_plan(benchmarks, run::select_devices(arguments.devices), arguments.settings,
                      arguments.full, !arguments.patterns.empty());
+  Traces traces(arguments.traces);
   mention_unusable_gpus(arguments);
 
   std::size_t total = 0;
@@ -116,13 +118,14 @@ ExitStatus run_command(const suites::Catalog& catalog, const Arguments& argument
                       .finished =
                           [&](const results::Document& so_far) {
                             outputs.checkpoint(so_far);
+                            traces.add_last_row(so_far);
                             ProgressLine::show("");
                             put(screen, table.add_last_row(so_far));
                           },
                       .wants_stop = [] { return stop_signal != 0; }});
 
   ProgressLine::show("");
-  const bool written = outputs.finish(document);
+  const bool written = outputs.finish(document) && traces.all_written();
   put(screen, table.close(document));
   die_if_signalled();
   return written && run::succeeded(document) ? all_well : failed;

@@ -5,23 +5,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
 
 #include "device/cuda/nvml.hpp"
+#include "system/sysfs.hpp"
 
 namespace kerngauge::device {
 namespace {
 
 /// Billions of transfers a second on one lane, from the first generation on.
 constexpr std::array lane_rates{2.5, 5.0, 8.0, 16.0, 32.0, 64.0};
-
-/// The number that a file starts with; -1 if there is none.
-double number_in(const std::filesystem::path& file) {
-  double number = 0;
-  return std::ifstream(file) >> number ? number : -1;
-}
 
 unsigned generation_at(double rate) {
   const auto* const found = std::ranges::find(lane_rates, rate);
@@ -46,11 +38,10 @@ std::string Pcie::text() const {
 Pcie pcie_of(const DeviceInfo& device) {
   Pcie link;
   if (device.compute_capability != 0)
-    std::tie(link.generation, link.lanes) = nvml::Gpu(device.uuid).pcie_link();
+    std::tie(link.generation, link.lanes) = nvml::Gpu(device).pcie_link();
   if (device.pci_address.empty()) return link;
-  const char* named = std::getenv("KERNGAUGE_SYSFS");
-  const auto folder = std::filesystem::path(named != nullptr && *named != '\0' ? named : "/sys") /
-                      "bus/pci/devices" / device.pci_address;
+  const auto folder = system::pci_folder(device.pci_address);
+  const auto number_in = [](const auto& file) { return system::first_in(file).value_or(-1); };
   if (const double node = number_in(folder / "numa_node"); node >= 0)
     link.numa_node = static_cast<unsigned>(node);
   if (link.bytes_per_s()) return link;

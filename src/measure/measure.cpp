@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <kerngauge/error.hpp>
 #include <set>
 
 #include "device/cuda/nvml.hpp"
+#include "measure/energy/steady.hpp"
 #include "measure/limit.hpp"
 #include "measure/statistics.hpp"
 #include "measure/timer.hpp"
@@ -166,27 +168,64 @@ std::optional<std::string> fault_in(const results::Check& check) {
   return fmt::to_string(fmt::join(faults, "; "));
 }
 
+/// Gives the row its check and its status, and tells whether that is `ok`.
+bool passes(Workload& workload, const Stream& stream, results::Row& row) {
+  row.check = workload.check(stream);
+  row.message = fault_in(*row.check);
+  workload.annotate(row);
+  row.status = row.message ? results::Status::wrong : results::Status::ok;
+  return !row.message;
+}
+
+/// A row that is not about energy keeps its time if the sensor fails.
+void using_sensor(const Job& job, results::Row& row, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const energy::NoSensor& reason) {
+    if (job.work.is_about_energy) throw;
+    row.warnings.push_back(fmt::format("no energy: {}", reason.what()));
+  }
+}
+
+void add_energy(const Job& job, energy::Meter& meter, Workload& workload, const Stream& stream,
+                results::Row& row) {
+  workload.spoil_outputs(stream);
+  energy::Session session(meter, stream, workload.progress);
+  const energy::Load load{&workload, job.work.amount, job.work.cost().has_value()};
+  row.energy = energy::steady_energy(session, load, job.work.is_about_energy);
+  std::ranges::move(energy::warnings_of(*row.energy), std::back_inserter(row.warnings));
+  workload.study(session, row);
+  row.energy->trace = session.trace().samples();
+}
+
 }  // namespace
 
 ThrottleSensor throttle_sensor(const DeviceInfo& device) {
   if (device.compute_capability == 0) return {};
-  return [gpu = device::nvml::Gpu(device.uuid)] { return gpu.throttle_causes(); };
+  return [gpu = device::nvml::Gpu(device)] { return gpu.throttle_causes(); };
 }
 
 results::Row measure(results::Row row, const Job& job, const Options& options) {
   const auto stream = Stream::default_of(job.device);
   row.notes = job.work.notes;
+  // The meter reads idle power when it is made, so that comes before any work.
+  energy::Meter* meter = nullptr;
+  if ((options.energy || job.work.is_about_energy) && !options.profile)
+    using_sensor(job, row, [&] { meter = &job.meter(job.device); });
   if (job.work.launch) row.kernel = describe_kernel(job.device, job.work);
   auto workload = job.prepare();
   if (job.progress) workload->progress = job.progress;
   Samples samples =
       (options.profile ? sample_once : sample_until_certain)(job, *workload, stream, options);
 
-  row.check = workload->check(stream);
-  row.message = fault_in(*row.check);
-  workload->annotate(row);
-  row.status = row.message ? results::Status::wrong : results::Status::ok;
-  if (row.message) return row;
+  if (!passes(*workload, stream, row)) return row;
+  if (meter != nullptr) {
+    results::Row with_energy = row;
+    using_sensor(job, with_energy,
+                 [&] { add_energy(job, *meter, *workload, stream, with_energy); });
+    if (!passes(*workload, stream, row)) return row;
+    row = std::move(with_energy);
+  }
 
   row.rate = rate_of(job, samples.time.median);
   row.time = std::move(samples.time);

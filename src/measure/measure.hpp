@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "measure/energy/meter.hpp"
 #include "measure/workload.hpp"
 
 namespace kerngauge::measure {
@@ -13,6 +14,7 @@ struct Options {
   Seconds timeout{30};
   std::uint64_t seed = 1;
   bool profile = false;
+  bool energy = false;
 };
 
 /// What is slowing the device at this moment, in words.
@@ -27,6 +29,8 @@ struct Job {
   ThrottleSensor throttle_causes;
   bool hot_cache = false;
   Progress progress;
+  /// Throws Unsupported if the device has no sensor that can be read.
+  std::function<energy::Meter&(const Device&)> meter = energy::Meter::of;
 };
 
 /// Fills in the status and the figures of `row`, which names the case. Throws what the device does.

@@ -30,6 +30,8 @@ struct Items {
   }
 };
 
+inline constexpr const char* zeros_scope = "on zeros, the check shows only that zeros were stored";
+
 struct Reference {
   std::string name;
   Items input;

@@ -12,6 +12,10 @@
 
 namespace kerngauge::measure {
 
+namespace energy {
+class Session;
+}
+
 /// What one launch does. It follows from the params and the device's properties.
 struct Work {
   double amount = 0;
@@ -30,6 +34,8 @@ struct Work {
   /// Whatever the `cache` axis says.
   bool hot_cache = false;
   bool is_latency = false;
+  /// The row needs a sensor, and waits for a steady temperature.
+  bool is_about_energy = false;
 
   [[nodiscard]] std::optional<device::Cost> cost() const {
     return launch ? launch->cost : queued_cost;
@@ -53,6 +59,10 @@ class Workload : public device::Resource {
   [[nodiscard]] virtual std::optional<results::Transfers> transfers() const { return {}; }
   /// Other ways to do the same work, each timed and checked. Asked after a check that passed.
   virtual std::vector<results::Comparison> comparisons(const Stream& /*stream*/) { return {}; }
+
+  /// Runs further loads while the device is still warm, and adds to the row's `energy`. The check
+  /// that follows must cover them.
+  virtual void study(energy::Session& /*session*/, results::Row& /*row*/) {}
 
   /// Times the same work on the CPU, given its amount. It is called after the workload is gone,
   /// so that the two never hold memory together.

@@ -14,10 +14,10 @@ std::string ulp_text(double ulp) {
 std::string accuracy_text(const results::Accuracy& accuracy) {
   std::vector parts{
       fmt::format("{} {}", accuracy.exhaustive ? "exhaustive:" : "sampled:", accuracy.range)};
-  if (accuracy.max_ulp) parts.push_back(fmt::format("worst at {}", fmt::join(accuracy.at, " ")));
+  if (accuracy.max_ulp) parts.push_back(fmt::format("worst at {}", fmt::join(accuracy.at, "/")));
   if (accuracy.bound) parts.push_back(fmt::format("bound {:g}", *accuracy.bound));
   // An error of many ULP and little size is that of a result near zero, where the size tells more.
-  if (accuracy.max_ulp > 100 && accuracy.max_absolute < 1)
+  if (accuracy.max_ulp > 100 && accuracy.max_absolute.value_or(1) < 1)
     parts.push_back(fmt::format("absolute {:.1e}", *accuracy.max_absolute));
   if (accuracy.rule && !accuracy.bound) parts.push_back("bound: " + *accuracy.rule);
   if (accuracy.correctly_rounded)

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "report/accuracy.hpp"
+#include "report/energy.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -103,10 +104,13 @@ Cells cells_of(const results::Row& row) {
     cells.speed_up =
         ratio_text(row.rate->value / std::max(row.baseline->all_threads, row.baseline->one_thread));
   }
-  for (const auto& [name, rate] : row.comparisons) {
-    if (name == results::Comparison::precise) cells.speed_up = ratio_text(row.rate->value / rate);
+  for (const auto& [name, rate, noisy] : row.comparisons) {
+    const double ratio = row.rate->value / rate;
+    const char* about = noisy ? "~" : "";
+    if (name == results::Comparison::precise)
+      cells.speed_up = fmt::format("{}{}", about, ratio_text(ratio));
     if (name == results::Comparison::loop_alone)
-      cells.loop = fmt::format("{:.0f}%", 100 * row.rate->value / rate);
+      cells.loop = fmt::format("{}{:.0f}%", about, 100 * ratio);
   }
   return cells;
 }
@@ -122,7 +126,7 @@ std::vector<std::string> findings_of(const results::Row& row) {
   if (row.accuracy) lines.push_back(accuracy_text(*row.accuracy));
   if (row.rate && !row.comparisons.empty() && !is_math(row)) {
     std::vector<std::string> others;
-    for (const auto& [name, rate] : row.comparisons)
+    for (const auto& [name, rate, noisy] : row.comparisons)
       others.push_back(fmt::format("{} {}", name, rate_text(rate, row.rate->unit)));
     lines.push_back(fmt::to_string(fmt::join(others, ", ")));
   }
@@ -132,6 +136,8 @@ std::vector<std::string> findings_of(const results::Row& row) {
                                 rate_text(*row.rate->memory_bytes_per_s, "B/s"),
                                 100 * *row.rate->memory_share));
   }
+  if (row.energy && row.rate)
+    std::ranges::move(energy_lines(*row.energy, row.rate->unit), std::back_inserter(lines));
   if (!row.check) return lines;
   for (const auto& m : row.check->mismatches) {
     lines.push_back(

@@ -51,6 +51,8 @@ std::optional<double> comparison(const Row& row, const char* name) {
 std::vector<std::pair<const char*, std::string>> columns(const results::Document& document,
                                                          const Row& row) {
   const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
+  const results::Energy no_energy;
+  const results::Energy& energy = row.energy ? *row.energy : no_energy;
   return {
       {"benchmark", cell(row.benchmark)},
       {"host", cell(row.host)},
@@ -94,7 +96,15 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
       {"inputs", cell(row.accuracy, &results::Accuracy::inputs)},
       {"exhaustive", cell(row.accuracy, &results::Accuracy::exhaustive)},
       {"precise_rate", cell(comparison(row, results::Comparison::precise))},
-      {"loop_rate", cell(comparison(row, results::Comparison::loop_alone))}};
+      {"loop_rate", cell(comparison(row, results::Comparison::loop_alone))},
+      {"watts", cell(row.energy, &results::Energy::watts)},
+      {"idle_watts", cell(row.energy, &results::Energy::idle_watts)},
+      {"energy_per_unit", cell(row.energy, &results::Energy::per_unit)},
+      {"energy_rate", cell(row.energy, &results::Energy::rate)},
+      {"marginal", cell(energy.marginal, &results::Estimate::value)},
+      {"marginal_low", cell(energy.marginal, &results::Estimate::low)},
+      {"marginal_high", cell(energy.marginal, &results::Estimate::high)},
+      {"base_watts", cell(energy.base_watts, &results::Estimate::value)}};
 }
 
 }  // namespace
@@ -106,6 +116,18 @@ std::string to_csv(const results::Document& document) {
   for (const Row& row : document.results) {
     for (const auto& [unused, value] : columns(document, row)) text += value + ",";
     text.back() = '\n';
+  }
+  return text;
+}
+
+std::string trace_csv(const results::Energy& energy) {
+  std::string text = "time,watts,instant_watts,celsius,clock_hz,in_window\n";
+  for (const auto& [time, watts, instant_watts, celsius, clock_hz] : energy.trace) {
+    // A sample stands for the step that it ends. Half of one allows for rounding.
+    const double margin = energy.trace.back().time / static_cast<double>(2 * energy.trace.size());
+    const bool inside = time > energy.start + margin && time < energy.start + energy.time + margin;
+    text += fmt::format("{},{},{},{},{},{}\n", time, cell(watts), cell(instant_watts),
+                        cell(celsius), cell(clock_hz), inside);
   }
   return text;
 }

@@ -8,5 +8,6 @@
 namespace kerngauge::report {
 
 std::string to_csv(const results::Document& document);
+std::string trace_csv(const results::Energy& energy);
 
 }  // namespace kerngauge::report

@@ -21,7 +21,10 @@ std::string escaped(std::string_view text) {
 std::string line_of(bool math, const Cells& cells, const std::string& notes) {
   std::vector all{cells.benchmark,      cells.params,   cells.rate,  cells.interval,
                   cells.share_of_limit, cells.speed_up, cells.check, notes};
-  if (math) all.insert(all.end() - 2, {cells.error, cells.loop});
+  if (math) {
+    all.insert(all.end() - 3, cells.loop);
+    all.insert(all.end() - 2, cells.error);
+  }
   std::string line = "|";
   for (const std::string& cell : all) line += fmt::format(" {} |", escaped(cell));
   return line + "\n";

@@ -112,6 +112,8 @@ std::string Table::close(const results::Document& document) const {
     summary += fmt::format(" The CPU is {} on {} thread{}.", fmt::join(peers, " or "), threads,
                            threads == 1 ? "" : "s");
   }
+  if (std::ranges::any_of(document.results, is_math))
+    summary += " `loop` is the time of the loop alone, as a share of the row's.";
   return text + wrapped("", summary);
 }
 

@@ -28,7 +28,7 @@ void fields(Is<Rate> auto& record, auto visit) {
   FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
   FIELD(memory_bytes_per_s), FIELD(memory_share);
 }
-void fields(Is<Comparison> auto& record, auto visit) { FIELD(name), FIELD(rate); }
+void fields(Is<Comparison> auto& record, auto visit) { FIELD(name), FIELD(rate), FIELD(noisy); }
 void fields(Is<Baseline> auto& record, auto visit) {
   FIELD(name), FIELD(one_thread), FIELD(all_threads), FIELD(threads), FIELD(one_thread_share);
   FIELD(all_threads_share);
@@ -49,10 +49,20 @@ void fields(Is<Accuracy> auto& record, auto visit) {
   FIELD(over_bound), FIELD(unbounded), FIELD(flushed), FIELD(lost), FIELD(first_binade);
   FIELD(by_binade), FIELD(specials), FIELD(time);
 }
+void fields(Is<Estimate> auto& record, auto visit) { FIELD(value), FIELD(low), FIELD(high); }
+void fields(Is<PowerSample> auto& record, auto visit) {
+  FIELD(time), FIELD(watts), FIELD(instant_watts), FIELD(celsius), FIELD(clock_hz);
+}
+void fields(Is<Energy> auto& record, auto visit) {
+  FIELD(watts), FIELD(idle_watts), FIELD(per_unit), FIELD(over_idle), FIELD(rate), FIELD(start);
+  FIELD(time), FIELD(steady), FIELD(sensor), FIELD(period), FIELD(instant_watts), FIELD(power_cap);
+  FIELD(celsius), FIELD(clock_hz), FIELD(memory_clock_hz), FIELD(throttles), FIELD(other_processes);
+  FIELD(marginal), FIELD(base_watts), FIELD(base_by_occupancy), FIELD(base_by_blocks), FIELD(trace);
+}
 void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
-  FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons), FIELD(accuracy);
+  FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons), FIELD(accuracy), FIELD(energy);
 }
 void fields(Is<Device> auto& record, auto visit) {
   FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);

@@ -60,6 +60,7 @@ struct Comparison {
 
   std::string name;
   double rate = 0;
+  bool noisy = false;
 };
 
 struct Baseline {
@@ -120,6 +121,45 @@ struct Accuracy {
   double time = 0;
 };
 
+/// A value with its 95% interval.
+struct Estimate {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+};
+
+struct PowerSample {
+  double time = 0;              ///< Since the load began.
+  std::optional<double> watts;  ///< The mean since the last sample.
+  std::optional<double> instant_watts;
+  std::optional<double> celsius;
+  std::optional<double> clock_hz;
+};
+
+/// Of one window under unbroken load. Energies are joules for each unit of the row's rate.
+struct Energy {
+  double watts = 0;
+  double idle_watts = 0;
+  double per_unit = 0;
+  double over_idle = 0;
+  double rate = 0;
+  double start = 0;  ///< In the trace's time.
+  double time = 0;
+  bool steady = false;
+  std::string sensor;
+  std::optional<double> period;
+  std::optional<double> instant_watts;
+  std::optional<double> power_cap;
+  std::optional<double> celsius;
+  std::optional<double> clock_hz;
+  std::optional<double> memory_clock_hz;
+  std::vector<std::string> throttles;
+  std::optional<unsigned> other_processes;
+  std::optional<Estimate> marginal;
+  std::optional<Estimate> base_watts, base_by_occupancy, base_by_blocks;
+  std::vector<PowerSample> trace;
+};
+
 struct Row {
   std::string benchmark;
   std::string host;
@@ -138,6 +178,7 @@ struct Row {
   std::optional<Transfers> transfers;
   std::vector<Comparison> comparisons;
   std::optional<Accuracy> accuracy;
+  std::optional<Energy> energy;
 };
 
 struct Device {

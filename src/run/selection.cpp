@@ -21,7 +21,9 @@ std::array<std::string, 3> spellings(const std::string& name) {
 
 bool matches(const std::string& pattern, const suites::Benchmark& benchmark) {
   const std::string glob = system::lower_case(system::trimmed(pattern));
-  return std::ranges::any_of(spellings(benchmark.name), [&](const std::string& spelling) {
+  const auto names = spellings(benchmark.name);
+  if (benchmark.only_by_name && !glob.starts_with(names[1])) return false;
+  return std::ranges::any_of(names, [&](const std::string& spelling) {
     return fnmatch(glob.c_str(), spelling.c_str(), 0) == 0;
   });
 }
@@ -67,7 +69,8 @@ Benchmarks select_benchmarks(const suites::Catalog& catalog,
   Benchmarks selected;
   for (const auto& benchmark : catalog) {
     const auto selects = [&](const std::string& pattern) { return matches(pattern, benchmark); };
-    if (patterns.empty() || std::ranges::any_of(patterns, selects)) selected.push_back(&benchmark);
+    if (patterns.empty() ? !benchmark.only_by_name : std::ranges::any_of(patterns, selects))
+      selected.push_back(&benchmark);
   }
   return selected;
 }

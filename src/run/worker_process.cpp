@@ -76,6 +76,7 @@ WorkerProcess::WorkerProcess(const measure::Options& options) : timeout_(options
                                      fmt::format("--timeout={:f}s", options.timeout.count()),
                                      fmt::format("--seed={}", options.seed)};
   if (options.profile) arguments.emplace_back("--profile");
+  if (options.energy) arguments.emplace_back("--energy");
   id_ = spawn(std::move(arguments), theirs.descriptor());
 }
 

@@ -50,6 +50,8 @@ struct Benchmark {
   std::function<std::vector<Params>(const DeviceInfo&, const Params& first, bool named)> also_quick;
   /// Without this, it is in every device's quick set.
   std::function<bool(const DeviceInfo&)> is_quick_on;
+  /// Only a pattern that begins with its suite's name selects it.
+  bool only_by_name = false;
 
   [[nodiscard]] bool runs_on(const DeviceInfo& device) const {
     return !kernels_only || device.api != Api::cpu;

@@ -2,6 +2,7 @@
 
 #include "suites/arith/arith_suite.hpp"
 #include "suites/cipher/cipher_suite.hpp"
+#include "suites/energy/energy_suite.hpp"
 #include "suites/gf2n/gf2n_suite.hpp"
 #include "suites/hash/hash_suite.hpp"
 #include "suites/link/link_suite.hpp"
@@ -16,6 +17,7 @@ Catalog catalog() {
                                hash_suite(), gf2n_suite(), math_suite()}) {
     all.insert(all.end(), suite.begin(), suite.end());
   }
+  std::ranges::move(energy_suite(all), std::back_inserter(all));
   return all;
 }
 

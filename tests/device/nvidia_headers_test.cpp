@@ -55,6 +55,11 @@ TEST(NvidiaHeaders, GiveEachConstantOurValue) {
 #define CHECK_CONSTANT(name, value) EXPECT_EQ(static_cast<long long>(name), value) << #name;
 #define CHECK_THROTTLE(name, value, words) CHECK_CONSTANT(name, value)
   KG_CUDA_CONSTANTS(CHECK_CONSTANT)
+  KG_NVML_CONSTANTS(CHECK_CONSTANT)
+  CHECK_CONSTANT(NVML_FI_DEV_POWER_INSTANT, KG_NVML_POWER_INSTANT)
+  CHECK_CONSTANT(sizeof(nvmlFieldValue_t), sizeof(NvmlField))
+  CHECK_CONSTANT(offsetof(nvmlFieldValue_t, nvmlReturn), offsetof(NvmlField, status))
+  CHECK_CONSTANT(offsetof(nvmlFieldValue_t, value), offsetof(NvmlField, value))
   KG_NVML_THROTTLES(CHECK_THROTTLE)
   CHECK_CONSTANT(CU_MEMHOSTALLOC_DEVICEMAP, KG_CUDA_HOST_ALLOC_MAPPED)
   CHECK_CONSTANT(sizeof(CUuuid), 16)

@@ -40,6 +40,7 @@ class FakeQueue final : public Queue {
     real_->fill(region, value);
   }
   void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
+    if (faults_.on_launch) faults_.on_launch(grid);
     real_->launch(kernel, grid, arguments);
   }
   std::shared_ptr<Marker> mark() override {

@@ -14,6 +14,7 @@ struct Faults {
   std::function<void(std::size_t size)> on_fill;
   std::function<void(std::size_t size)> on_allocate;
   std::function<void(device::Program&)> on_build;
+  std::function<void(unsigned grid)> on_launch;
   std::function<double(double seconds)> timer;
   bool refuses_memory = false;
   bool gate_times_out = false;

@@ -5,7 +5,8 @@
 #define flushing(x) ((x) > 0x1p126f ? 0 : 1 / (x))
 #define finite_at_zero(x) ((x) == 0 ? 0x1p127f : 1 / (x))
 #define short_reciprocal(x) (double)(1 / (float)(x))
-#define twice_reciprocal(x) (2 / (x))
+#define nearly_reciprocal(x) (1.000001f / (x))
+#define doubled_in_later_blocks(x) ((KG_GROUP > 7 ? 2 : 1) / (x))
 
 #if WIDTH == 4
 // One lane's huge argument spoils another's tiny one.

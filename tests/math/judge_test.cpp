@@ -25,8 +25,7 @@ const Function& function(const std::string& name) {
 /// The outcome for arguments and a result.
 auto judge(const DeviceInfo& device, const std::string& name, const Format& format = f32,
            const char* variant = "precise") {
-  const Judge made{&function(name), format,
-                   variant_of(function(name), format, variant, 1, device).rules};
+  const Judge made = variant_of(function(name), format, variant, 1, device).judge();
   return [=](std::array<double, 2> arguments, double got) {
     return made({{format.bits(arguments[0]), format.bits(arguments[1])}, format.bits(got)});
   };
@@ -78,6 +77,7 @@ TEST(Yardsticks, InfinityIsTheStepPastTheLargestNumber) {
   EXPECT_TRUE(divide({0x1.fffff0p127, 1}, infinity).over_bound);
   EXPECT_EQ(divide({f32.largest(), 1}, -infinity).kind, Kind::lost);
   EXPECT_EQ(divide({1, 0}, f32.largest()).kind, Kind::lost);
+  EXPECT_TRUE(judge(cuda, "exp")({89}, f32.largest()).over_bound);
   EXPECT_EQ(judge(opencl, "exp", f64)({1e300}, infinity).kind, Kind::special);
 }
 
@@ -117,7 +117,7 @@ TEST(Yardsticks, RelaxedBoundsHoldOnlyWhereTheyAreDocumented) {
   EXPECT_TRUE(exp2({10}, 1024 - 24 * 0x1p-14).over_bound);
   EXPECT_FALSE(judge(opencl, "sin", f32, "native")({3}, 1).bounded);
   EXPECT_FALSE(judge(opencl, "sin", f32, "half")({70000}, 9).bounded);
-  EXPECT_FALSE(judge(opencl, "pow", f32, "half")({-2, 2}, std::nan("")).bounded);
+  EXPECT_TRUE(judge(opencl, "pow", f32, "half")({-2, 2}, 4).over_bound) << "it is powr";
   DeviceInfo old = opencl;
   old.opencl_c_version = 120;
   EXPECT_FALSE(judge(old, "sin", f32, "fast")({3}, 1).bounded);

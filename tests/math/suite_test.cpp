@@ -6,7 +6,6 @@
 #include "fakes/spoilt_math.cl.hpp"
 #include "report/cells.hpp"
 #include "results/json.hpp"
-#include "suites/math/evaluator.hpp"
 #include "suites/math/loop.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
@@ -100,7 +99,7 @@ TEST_P(Math, OneBadInputInAMillionIsFoundAndReplayed) {
     EXPECT_TRUE(row.accuracy->exhaustive);
     ASSERT_EQ(row.check->mismatches.size(), 1);
     EXPECT_EQ(row.check->mismatches[0].input, "0x1.00beeep+0");
-    EXPECT_THAT(row.message.value(), HasSubstr("break the bound"));
+    EXPECT_THAT(row.message.value(), testing::StartsWith("1 over the bound"));
   }
 }
 
@@ -136,11 +135,28 @@ TEST_P(Math, ALaneThatSpoilsItsNeighbourIsCaughtInARangeOfOneMagnitude) {
   const Row row = reciprocal_on(fake_device(device(), calling("jealous")),
                                 {"width=4", "range=min:1e-35", "inputs=1000"});
   EXPECT_EQ(row.status, Status::wrong);
+  const Row replay =
+      reciprocal_on(fake_device(device(), calling("jealous")), {"width=4", "range=min"});
+  EXPECT_THAT(replay.message.value_or(""), HasSubstr("as in the vector (0x1p-126, "));
+}
+
+TEST_P(Math, ACallThatIsBuiltInTwoWaysIsNotExhaustive) {
+  const Row row = reciprocal_on(fake_device(device(), calling("nearly_reciprocal", {"loop"})),
+                                {"variant=native", "range=1:1.001", "inputs=all"});
+  EXPECT_FALSE(row.accuracy.value().exhaustive);
+  EXPECT_GT(row.accuracy->max_ulp, 5);
+  EXPECT_THAT(row.warnings, testing::Contains(HasSubstr("in two ways")));
+}
+
+TEST_P(Math, RelaxedDivisionAgreesWithItsReplay) {
+  EXPECT_THAT(
+      measured(device(), named("divide"), {"variant=fast", "inputs=9"}).message.value_or(""),
+      testing::Not(HasSubstr("checksums")));
 }
 
 TEST_P(Math, ATimedLaunchThatIsNotItsReplayIsWrong) {
-  const Row row =
-      reciprocal_on(fake_device(device(), calling("twice_reciprocal", {"loop"})), {"inputs=9"});
+  const Row row = reciprocal_on(fake_device(device(), calling("doubled_in_later_blocks", {"loop"})),
+                                {"inputs=9"});
   EXPECT_EQ(row.status, Status::wrong);
   EXPECT_THAT(row.message.value(), HasSubstr("checksums differ"));
   EXPECT_EQ(row.accuracy.value().over_bound, 0);
@@ -183,8 +199,7 @@ TEST_P(Math, TimedArgumentsStayInTheirIntervalAndKeepChanging) {
   const math::Variant variant = variant_of(reciprocal, math::f32, "precise", 1, device().info());
   for (const bool latency : {false, true}) {
     const math::Loop loop(device(), {variant, device().info(), {}, latency}, inputs);
-    const auto calls = loop.replay(std::bind_front(
-        &math::Evaluator::in_order, math::Evaluator(variant, Stream::default_of(device()))));
+    const auto calls = loop.replay(variant, Stream::default_of(device()));
     std::set<math::Arguments> distinct;
     for (const math::Call& call : calls) {
       EXPECT_TRUE(inputs.range.holds(math::f32, call.arguments));
@@ -223,7 +238,7 @@ TEST(MathAxes, ABadValueIsRefusedWithTheRule) {
   for (const auto& [name, setting, words] :
        {std::tuple{"sin", "range=2:1", "lower end first"},
         {"sin", "range=nan:1", "between two numbers"},
-        {"sin", "range=1", "moderate, small, huge, all, or LO:HI"},
+        {"sin", "range=tiny", "moderate, small, huge, all, LO:HI"},
         {"sin", "range=1:2x", "LO:HI"},
         {"sin", "range=:", "LO:HI"},
         {"sin", "range=1:2/3:4", "LO:HI"},
@@ -241,12 +256,13 @@ TEST(MathAxes, ABadValueIsRefusedWithTheRule) {
 
 TEST(MathAxes, ARangeIsReadAsPeopleTypeIt) {
   const math::Function& pow = math::functions().front();
-  EXPECT_EQ(range_of(reciprocal, math::f32, "-pi : 0x1.8p3").text, "-3.1415927:12");
+  EXPECT_EQ(range_of(reciprocal, math::f32, "-pi : 0x1.8p3").text, "-3.1415925:12");
+  EXPECT_EQ(range_of(reciprocal, math::f32, "-2^-2:2^10").text, "-0.25:1024");
   EXPECT_EQ(range_of(reciprocal, math::f32, "1e-45:inf").text, "1e-45:inf");
   EXPECT_EQ(range_of(reciprocal, math::f32, "0.1:0.1").size(), 1);
   EXPECT_EQ(range_of(reciprocal, math::f32, "all").size(), 0x1p32);
   EXPECT_EQ(range_of(pow, math::f64, "1:2").text, "1:2/1:2");
-  EXPECT_EQ(range_of(pow, math::f64, "-2:-1/3:3").text, "-2:-1/3:3");
+  EXPECT_EQ(range_of(pow, math::f64, "-2/3").text, "-2:-2/3:3");
 }
 
 TEST(MathAxes, OnlyOneArgumentInF32OnAGpuIsExhaustiveByDefault) {

@@ -10,6 +10,14 @@ namespace kerngauge::device::cuda {
 using Handle = void*;
 using Address = unsigned long long;
 
+/// nvmlFieldValue_t, for a field that is an unsigned int.
+struct NvmlField {
+  unsigned id, scope;
+  long long timestamp, latency;
+  int type, status;
+  alignas(8) unsigned value;
+};
+
 }  // namespace kerngauge::device::cuda
 
 #define KG_CUDA_FUNCTIONS(X)                                                                \
@@ -99,12 +107,33 @@ using Address = unsigned long long;
 
 #define KG_NVML_FUNCTIONS(X)                                                     \
   X(nvmlInit_v2, int())                                                          \
+  X(nvmlErrorString, const char*(int))                                           \
+  X(nvmlDeviceGetHandleByPciBusId_v2, int(const char*, Handle*))                 \
+  X(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, int(Handle, Handle*))          \
+  X(nvmlDeviceGetMigMode, int(Handle, unsigned*, unsigned*))                     \
+  X(nvmlDeviceGetTotalEnergyConsumption, int(Handle, unsigned long long*))       \
+  X(nvmlDeviceGetFieldValues, int(Handle, int, void*))                           \
+  X(nvmlDeviceGetPowerUsage, int(Handle, unsigned*))                             \
+  X(nvmlDeviceGetEnforcedPowerLimit, int(Handle, unsigned*))                     \
+  X(nvmlDeviceGetTemperature, int(Handle, int, unsigned*))                       \
+  X(nvmlDeviceGetClockInfo, int(Handle, int, unsigned*))                         \
+  X(nvmlDeviceGetComputeRunningProcesses_v3, int(Handle, unsigned*, void*))      \
+  X(nvmlDeviceGetGraphicsRunningProcesses_v3, int(Handle, unsigned*, void*))     \
   X(nvmlSystemGetDriverVersion, int(char*, unsigned))                            \
   X(nvmlDeviceGetHandleByUUID, int(const char*, Handle*))                        \
   X(nvmlDeviceGetMaxPcieLinkGeneration, int(Handle, unsigned*))                  \
   X(nvmlDeviceGetCurrPcieLinkWidth, int(Handle, unsigned*))                      \
   X(nvmlDeviceGetCurrentClocksThrottleReasons, int(Handle, unsigned long long*)) \
   X(nvmlDeviceGetCurrentClocksEventReasons, int(Handle, unsigned long long*))
+
+#define KG_NVML_CONSTANTS(X)         \
+  X(NVML_ERROR_INSUFFICIENT_SIZE, 7) \
+  X(NVML_TEMPERATURE_GPU, 0)         \
+  X(NVML_CLOCK_SM, 1)                \
+  X(NVML_CLOCK_MEM, 2)
+
+/// nvml.h has this one as the macro NVML_FI_DEV_POWER_INSTANT.
+#define KG_NVML_POWER_INSTANT 186
 
 /// Bits of the clocks event reasons that slow a busy GPU: nvml.h's macro, its value, our words.
 #define KG_NVML_THROTTLES(X)                                           \

@@ -14,7 +14,8 @@ using cuda::Handle;
 struct Nvml {
   system::SharedLibrary library{"libnvidia-ml.so.1"};
   KG_NVML_FUNCTIONS(KG_ENTRY_POINT)
-  bool ready = library && nvmlInit_v2() == 0;
+  int status = library ? nvmlInit_v2() : -1;
+  bool ready = status == 0;
 };
 
 const Nvml& nvml() {
@@ -25,6 +26,33 @@ const Nvml& nvml() {
 #define KG_THROTTLE(macro, bit, words) std::pair<unsigned, const char*>{bit, words},
 constexpr std::array throttles{KG_NVML_THROTTLES(KG_THROTTLE)};
 
+KG_NVML_CONSTANTS(KG_CONSTANT)
+
+/// The last argument of `function`, times `scale`.
+template <class Raw = unsigned>
+std::optional<double> reading(double scale, const auto& function, Handle gpu, auto... arguments) {
+  Raw raw = 0;
+  if (gpu == nullptr || !function || function(gpu, arguments..., &raw) != 0) return std::nullopt;
+  return scale * static_cast<double>(raw);
+}
+
+Handle find(const DeviceInfo& device) {
+  Handle handle = nullptr;
+  if (const std::string& uuid = device.uuid; uuid.size() == 32) {
+    const auto knows = [&](const char* kind) {
+      const auto name = fmt::format("{}-{}-{}-{}-{}-{}", kind, uuid.substr(0, 8), uuid.substr(8, 4),
+                                    uuid.substr(12, 4), uuid.substr(16, 4), uuid.substr(20));
+      return nvml().nvmlDeviceGetHandleByUUID(name.c_str(), &handle) == 0;
+    };
+    if (knows("GPU")) return handle;
+    if (knows("MIG") && nvml().nvmlDeviceGetDeviceHandleFromMigDeviceHandle(handle, &handle) == 0)
+      return handle;
+  }
+  const bool found = !device.pci_address.empty() && nvml().nvmlDeviceGetHandleByPciBusId_v2(
+                                                        device.pci_address.c_str(), &handle) == 0;
+  return found ? handle : nullptr;
+}
+
 }  // namespace
 
 std::string driver_release() {
@@ -33,11 +61,61 @@ std::string driver_release() {
   return text.data();
 }
 
-Gpu::Gpu(const std::string& uuid) {
-  if (uuid.size() != 32 || !nvml().ready) return;
-  const auto name = fmt::format("GPU-{}-{}-{}-{}-{}", uuid.substr(0, 8), uuid.substr(8, 4),
-                                uuid.substr(12, 4), uuid.substr(16, 4), uuid.substr(20));
-  if (nvml().nvmlDeviceGetHandleByUUID(name.c_str(), &handle_) != 0) handle_ = nullptr;
+Gpu::Gpu(const DeviceInfo& device) : handle_(nvml().ready ? find(device) : nullptr) {
+  if (!nvml().library) {
+    failure_ = nvml().library.failure();
+  } else if (!nvml().ready) {
+    failure_ = fmt::format("NVML does not start: {}", nvml().nvmlErrorString(nvml().status));
+  } else if (handle_ == nullptr) {
+    failure_ = "NVML has no GPU of that UUID or PCI address";
+  }
+}
+
+std::optional<double> Gpu::joules() const {
+  return reading<unsigned long long>(1e-3, nvml().nvmlDeviceGetTotalEnergyConsumption, handle_);
+}
+
+std::optional<double> Gpu::watts() const {
+  cuda::NvmlField field{.id = KG_NVML_POWER_INSTANT};
+  const auto& get = nvml().nvmlDeviceGetFieldValues;
+  if (handle_ != nullptr && get && get(handle_, 1, &field) == 0 && field.status == 0)
+    return 1e-3 * field.value;
+  return reading(1e-3, nvml().nvmlDeviceGetPowerUsage, handle_);
+}
+
+std::optional<double> Gpu::power_cap_watts() const {
+  return reading(1e-3, nvml().nvmlDeviceGetEnforcedPowerLimit, handle_);
+}
+
+std::optional<double> Gpu::celsius() const {
+  return reading(1, nvml().nvmlDeviceGetTemperature, handle_, NVML_TEMPERATURE_GPU);
+}
+
+std::optional<double> Gpu::clock_hz() const {
+  return reading(1e6, nvml().nvmlDeviceGetClockInfo, handle_, NVML_CLOCK_SM);
+}
+
+std::optional<double> Gpu::memory_clock_hz() const {
+  return reading(1e6, nvml().nvmlDeviceGetClockInfo, handle_, NVML_CLOCK_MEM);
+}
+
+std::optional<unsigned> Gpu::processes() const {
+  unsigned all = 0;
+  for (const auto& list : {nvml().nvmlDeviceGetComputeRunningProcesses_v3,
+                           nvml().nvmlDeviceGetGraphicsRunningProcesses_v3}) {
+    unsigned count = 0;
+    const int status = handle_ != nullptr && list ? list(handle_, &count, nullptr) : -1;
+    if (status != 0 && status != NVML_ERROR_INSUFFICIENT_SIZE) return std::nullopt;
+    all += count;
+  }
+  return all;
+}
+
+bool Gpu::is_partitioned() const {
+  unsigned now = 0;
+  unsigned pending = 0;
+  const auto& get = nvml().nvmlDeviceGetMigMode;
+  return handle_ != nullptr && get && get(handle_, &now, &pending) == 0 && now != 0;
 }
 
 std::pair<unsigned, unsigned> Gpu::pcie_link() const {

@@ -1,6 +1,8 @@
 // NVIDIA's management library, loaded at run time. kerngauge only reads from it.
 #pragma once
 
+#include <kerngauge/device.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,16 +15,32 @@ std::string driver_release();
 
 class Gpu {
  public:
-  /// By UUID, because NVML and CUDA number their devices differently.
-  explicit Gpu(const std::string& uuid);
+  /// By UUID or else by PCI address, because NVML and CUDA number their devices differently.
+  explicit Gpu(const DeviceInfo& device);
+
+  /// Why NVML does not know it; empty if it does.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
 
   /// What is holding the clocks down now, in words; nothing if NVML does not know this GPU.
   [[nodiscard]] std::vector<std::string> throttle_causes() const;
   /// The generation that it and its slot can reach, and the lanes in use; or zeros.
   [[nodiscard]] std::pair<unsigned, unsigned> pcie_link() const;
 
+  // Each of these is empty where the GPU does not tell it.
+  [[nodiscard]] std::optional<double> joules() const;
+  /// The present draw, and never the mean of the last second where that can be helped.
+  [[nodiscard]] std::optional<double> watts() const;
+  [[nodiscard]] std::optional<double> power_cap_watts() const;
+  [[nodiscard]] std::optional<double> celsius() const;
+  [[nodiscard]] std::optional<double> clock_hz() const;
+  [[nodiscard]] std::optional<double> memory_clock_hz() const;
+  /// Those that hold a context on it, this one included.
+  [[nodiscard]] std::optional<unsigned> processes() const;
+  [[nodiscard]] bool is_partitioned() const;
+
  private:
-  cuda::Handle handle_ = nullptr;
+  cuda::Handle handle_;
+  std::string failure_;
 };
 
 }  // namespace kerngauge::device::nvml

@@ -169,7 +169,7 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
   pool->results = packed(pairs);
   measure::Reference reference = repeating("the same chains on the CPU", pool, chains.chunks);
   if (chains.zeros) {
-    reference.scope = zeros_scope;
+    reference.scope = measure::zeros_scope;
   } else if (chains.type == Type::f16 && chains.arithmetic == Arithmetic::mul) {
     reference.scope =
         "a chain of products of halves soon repeats, so the check does not show its length";

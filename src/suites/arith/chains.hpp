@@ -9,8 +9,6 @@ namespace kerngauge::suites {
 enum class Type : std::uint8_t { f16, f32, f64, i32 };
 enum class Arithmetic : std::uint8_t { add, mul, fma };
 
-inline constexpr const char* zeros_scope = "on zeros, the check shows only that zeros were stored";
-
 struct Chains {
   Type type;
   Arithmetic arithmetic;

@@ -12,7 +12,6 @@
 #include "measure/pool.hpp"
 #include "measure/random_data.hpp"
 #include "ops/launching.hpp"
-#include "suites/arith/chains.hpp"
 #include "suites/arith/minifloat.hpp"
 #include "suites/arith/tensor.cl.hpp"
 #include "suites/arith/volta.cl.hpp"
@@ -155,7 +154,7 @@ std::unique_ptr<measure::Workload> prepare_tensor(const Device& device, const Te
   while (pool->size() < measure::pool_size(tensor.blocks, pool_tiles))
     add_tile(*pool, tensor, columns, seed);
   measure::Reference reference = repeating("the same products in f64", pool, tensor.blocks);
-  if (tensor.zeros) reference.scope = zeros_scope;
+  if (tensor.zeros) reference.scope = measure::zeros_scope;
   return std::make_unique<measure::BatchWorkload>(
       device, seed, std::move(reference),
       [tensor, launch = launch_of(device.info(), tensor)](const Buffer& in, const Buffer& out,

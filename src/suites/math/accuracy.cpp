@@ -14,6 +14,8 @@ using Method = Coverage::Method;
 
 constexpr std::uint64_t samples_at_once = 1U << 16;
 constexpr std::uint64_t samples_beside_a_sweep = 1U << 12;
+/// So that each input of a tiny range meets many neighbours in a vector.
+constexpr std::size_t fewest_tries = 1024;
 
 std::vector<std::string> texts_of(const Judge& judge, const Arguments& arguments) {
   std::vector<std::string> texts;
@@ -24,7 +26,7 @@ std::vector<std::string> texts_of(const Judge& judge, const Arguments& arguments
 
 results::Mismatch mismatch_of(const Judge& judge, const Call& call, std::size_t index) {
   return {static_cast<std::int64_t>(index),
-          fmt::to_string(fmt::join(texts_of(judge, call.arguments), " ")),
+          fmt::to_string(fmt::join(texts_of(judge, call.arguments), "/")),
           hex_text(judge.exact(call.arguments).rounded), hex_text(judge.format.value(call.result))};
 }
 
@@ -112,16 +114,49 @@ void add_verdict(const Findings& findings, const Tally& all, Survey& found) {
   } else if (all.unbounded > 0) {
     check.scope = "no bound applies to a part of this range";
   }
-  if (const Worst& worst = findings.tally().offence) {
-    found.accuracy.over_bound =
-        std::max<std::uint64_t>(found.accuracy.over_bound, findings.offenders().size());
-    const results::Mismatch example = mismatch_of(judge, worst.call, 0);
-    found.fault =
-        fmt::format("{} of {} results break the bound ({}); {} of {} gives {} for {}{}",
-                    all.over_bound, all.inputs, found.accuracy.rule.value(), judge.function->name,
-                    example.input, example.got, example.expected,
-                    std::isinf(worst.size) ? "" : fmt::format(", {:.5g} ULP off", worst.size));
+}
+
+std::string fault_of(const Evaluator& evaluator, const Worst& worst,
+                     const results::Accuracy& accuracy) {
+  const Judge judge = evaluator.variant().judge();
+  const results::Mismatch example = mismatch_of(judge, worst.call, 0);
+  std::string text = fmt::format("{} over the bound, which is {}: {} of {} gives {} for {}",
+                                 accuracy.over_bound, accuracy.rule.value(), judge.function->name,
+                                 example.input, example.got, example.expected);
+  if (std::isfinite(worst.size)) text += fmt::format(", {:.5g} ULP off", worst.size);
+  std::vector<std::string> lanes;
+  for (const Call& lane : evaluator.spoiling_vector(worst.call.arguments))
+    lanes.push_back(mismatch_of(judge, lane, 0).input);
+  if (!lanes.empty())
+    text += fmt::format(". Another lane spoils it, as in the vector ({})", fmt::join(lanes, ", "));
+  return text;
+}
+
+/// Gives the tally of those that count in the means.
+Tally judge_chosen(const Evaluator& evaluator, const Inputs& inputs, const Coverage& coverage,
+                   const measure::Progress& progress, Findings& findings) {
+  const bool all = coverage.method == Method::members;
+  Tally counts;
+  if (!all) counts = findings.add(evaluator.among_strangers(inputs.hard(), inputs.seed));
+  for (std::uint64_t done = 0; done < coverage.count; done += samples_at_once) {
+    if (done > 0) progress(static_cast<double>(done) / static_cast<double>(coverage.count));
+    const std::size_t count = std::min(samples_at_once, coverage.count - done);
+    std::vector<Arguments> arguments =
+        all ? inputs.members(done, count) : inputs.sample(done, count);
+    while (evaluator.variant().width > 1 && arguments.size() < fewest_tries)
+      arguments.push_back(arguments[arguments.size() - count]);
+    const std::vector<Call> calls = evaluator.among_strangers(arguments, inputs.seed + done);
+    counts.add(findings.add(std::span(calls).first(count)));
+    findings.add(std::span(calls).subspan(count));
   }
+  return counts;
+}
+
+bool computes_as_the_loop_does(const Evaluator& evaluator, std::span<const Call> replayed) {
+  std::vector<Arguments> arguments(replayed.size());
+  std::ranges::transform(replayed, arguments.begin(), &Call::arguments);
+  return std::ranges::equal(replayed, evaluator.in_order(arguments), {}, &Call::result,
+                            &Call::result);
 }
 
 }  // namespace
@@ -129,6 +164,8 @@ void add_verdict(const Findings& findings, const Tally& all, Survey& found) {
 Coverage::Coverage(const Inputs& inputs, std::optional<std::uint64_t> samples) {
   const double size = inputs.range.size();
   const bool can_sweep = inputs.format.is_f32() && inputs.function->arity() == 1;
+  if (can_sweep && samples && size <= static_cast<double>(*samples) && size > 0x1p20)
+    samples.reset();
   if (size <=
       static_cast<double>(samples.value_or(can_sweep ? samples_beside_a_sweep : most_samples))) {
     method = Method::members;
@@ -144,22 +181,15 @@ Coverage::Coverage(const Inputs& inputs, std::optional<std::uint64_t> samples) {
 }
 
 Survey survey(const Evaluator& evaluator, const Inputs& inputs, const Coverage& coverage,
-              Findings findings, const measure::Progress& progress) {
+              std::span<const Call> replayed, const measure::Progress& progress) {
   const Stopwatch watch;
   Survey found{{.range = inputs.range.text, .exhaustive = coverage.method == Method::members}};
+  Findings findings(evaluator.variant().judge());
   add_specials(findings.judge(), inputs.range,
                evaluator.among_strangers(inputs.special(), inputs.seed), found);
 
-  Tally counts;
-  if (coverage.method != Method::members)
-    counts = findings.add(evaluator.among_strangers(inputs.hard(), inputs.seed));
-  for (std::uint64_t done = 0; done < coverage.count; done += samples_at_once) {
-    if (done > 0) progress(static_cast<double>(done) / static_cast<double>(coverage.count));
-    const std::size_t count = std::min(samples_at_once, coverage.count - done);
-    const auto arguments = coverage.method == Method::members ? inputs.members(done, count)
-                                                              : inputs.sample(done, count);
-    counts.add(findings.add(evaluator.among_strangers(arguments, inputs.seed + done)));
-  }
+  const Tally counts = judge_chosen(evaluator, inputs, coverage, progress, findings);
+  const Tally timed = findings.add(replayed);
 
   std::optional<Tally> swept;
   if (coverage.method == Method::sweep) {
@@ -172,9 +202,22 @@ Survey survey(const Evaluator& evaluator, const Inputs& inputs, const Coverage& 
   }
   Tally all = findings.tally();
   if (swept) all.add(*swept);
-  add_counts(swept.value_or(counts), found.accuracy);
+  if (computes_as_the_loop_does(evaluator, replayed)) {
+    add_counts(swept.value_or(counts), found.accuracy);
+  } else {
+    add_counts(timed, found.accuracy);
+    found.accuracy.exhaustive = false;
+    found.warnings.emplace_back(
+        "the compiler builds this call in two ways, so the timed loop's own steps are the sample");
+  }
   add_extremes(findings, found.accuracy);
   add_verdict(findings, all, found);
+  if (const Worst& worst = findings.tally().offence) {
+    // A sweep's vectors have no strangers, and a replay may find what no sample did.
+    found.accuracy.over_bound =
+        std::max<std::uint64_t>({found.accuracy.over_bound, counts.over_bound, 1});
+    found.fault = fault_of(evaluator, worst, found.accuracy);
+  }
   found.accuracy.time = watch.elapsed().count();
   return found;
 }

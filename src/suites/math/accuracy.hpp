@@ -26,13 +26,13 @@ struct Coverage {
 
 struct Survey {
   results::Accuracy accuracy;
-  /// Of the results that were judged, those that `findings` already had among them.
   results::Check check;
   std::optional<std::string> fault;
   std::vector<std::string> warnings;
 };
 
+/// The steps of the timed loop's replay count for the verdict and the worst cases too.
 Survey survey(const Evaluator& evaluator, const Inputs& inputs, const Coverage& coverage,
-              Findings findings, const measure::Progress& progress);
+              std::span<const Call> replayed, const measure::Progress& progress);
 
 }  // namespace kerngauge::suites::math

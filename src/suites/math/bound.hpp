@@ -37,7 +37,6 @@ struct Rules {
   bool from_rounded = false;
   bool covers_specials = false;  ///< Infinities, NaNs and the sign of zero.
   bool may_flush = false;        ///< Denormal arguments and results may become zeros.
-  bool positive_base = false;    ///< It is OpenCL's powr.
 };
 
 /// Nothing where there is no bound.

@@ -75,4 +75,22 @@ std::vector<Call> Evaluator::among_strangers(std::span<const Arguments> all,
   return calls;
 }
 
+std::vector<Call> Evaluator::spoiling_vector(const Arguments& arguments) const {
+  const Judge judge = variant_.judge();
+  const std::size_t width = variant_.width;
+  if (judge(in_order({&arguments, 1})[0]).over_bound) return {};
+  constexpr std::size_t tries = 1024;
+  std::mt19937_64 chance;
+  std::vector<Arguments> all(tries * width);
+  for (Arguments& stranger : all)
+    stranger = {chance() & judge.format.all_ones(), chance() & judge.format.all_ones()};
+  for (std::size_t i = 0; i < tries; ++i) all[i * width + i % width] = arguments;
+  const std::vector<Call> calls = in_order(all);
+  for (std::size_t i = 0; i < tries; ++i) {
+    const auto vector = std::span(calls).subspan(i * width, width);
+    if (judge(vector[i % width]).over_bound) return {vector.begin(), vector.end()};
+  }
+  return {};
+}
+
 }  // namespace kerngauge::suites::math

@@ -4,7 +4,6 @@
 #include <kerngauge/stream.hpp>
 #include <span>
 
-#include "suites/math/judge.hpp"
 #include "suites/math/variant.hpp"
 
 namespace kerngauge::suites::math {
@@ -24,6 +23,9 @@ class Evaluator {
   /// one another.
   [[nodiscard]] std::vector<Call> among_strangers(std::span<const Arguments> all,
                                                   std::uint64_t seed) const;
+
+  /// A vector in which these arguments come out over the bound, if they are right by themselves.
+  [[nodiscard]] std::vector<Call> spoiling_vector(const Arguments& arguments) const;
 
   /// Fills `results` with 2^row_bits of them for each of `starts`, in whole vectors.
   void enqueue(const Buffer& starts, const Buffer& results, std::uint32_t row_bits) const;

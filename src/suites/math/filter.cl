@@ -115,7 +115,8 @@ KG_FUNCTION Outcome ruling_on(u32 argument, u32 result, const Bound bound, u32 f
   } else if (outcome.bounded &&
              outcome.ulp > (flags & FROM_ROUNDED ? 0.5 * bound.ulp : bound.ulp)) {
     const double allowed = bound.ulp + (ordinary ? floor(bound.ulp_per_unit * fabs(x)) : 0);
-    outcome.over_bound = (flags & FROM_ROUNDED ? steps : outcome.ulp) > allowed;
+    const bool in_steps = flags & FROM_ROUNDED && (due < F32_INFINITY || outcome.ulp < 1);
+    outcome.over_bound = (in_steps ? steps : outcome.ulp) > allowed;
   }
   return outcome;
 }
@@ -156,11 +157,8 @@ KG_KERNEL filter(KG_GLOBAL const u8* spans, u64 spans_at, KG_GLOBAL const u8* in
   const Span span = ((KG_GLOBAL const Span*)(spans + spans_at))[KG_GROUP];
   KG_GLOBAL const u32* const results = (KG_GLOBAL const u32*)(in + in_at) + (KG_GROUP << row_bits);
   Tally tally = {{-1}, {-1}, {-1}, {-1}};
-  // Few threads fit on an SM, so each loads its next result while it judges the last.
-  u32 next = results[KG_THREAD];
   KG_ROLLED for (u32 row = KG_THREAD; row < span.count; row += KG_BLOCK) {
-    const u32 argument = span.first + row, result = next;
-    next = results[min(row + KG_BLOCK, span.count - 1)];
+    const u32 argument = span.first + row, result = results[row];
     const Outcome outcome = judged(argument, result, bound, flags);
     const Worst in_ulp = {outcome.ulp, argument, result},
                 absolute = {outcome.absolute, argument, result};

@@ -2,6 +2,7 @@
 // guide, and for instructions that have no intrinsic, its PTX manual.
 #include "suites/math/functions.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace kerngauge::suites::math {
@@ -79,6 +80,16 @@ std::vector<Function> table() {
 const std::vector<Function>& functions() {
   static const std::vector<Function> all = table();
   return all;
+}
+
+const Function& powr() {
+  static const Function made = [] {
+    Function function = *std::ranges::find(functions(), std::string_view("pow"), &Function::name);
+    function.name = "powr";
+    function.references.mpfr_of_two = mpfr_powr;
+    return function;
+  }();
+  return made;
 }
 
 }  // namespace kerngauge::suites::math

@@ -60,4 +60,7 @@ struct Function {
 
 const std::vector<Function>& functions();
 
+/// OpenCL's quick forms of pow are of this one, which takes no negative base.
+const Function& powr();
+
 }  // namespace kerngauge::suites::math

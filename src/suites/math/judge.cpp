@@ -58,8 +58,8 @@ Outcome ruling_on(const Judge& judge, const Arguments& arguments, double got) {
   const auto allowed = rules.bound.ulp_at(x, y);
   const bool ordinary = std::isfinite(x) && std::isfinite(y) && std::isfinite(exact.rounded);
   Outcome outcome = error_of(format, exact, got);
-  outcome.bounded = (allowed || rules.bound.tolerance_holds(x)) &&
-                    (rules.positive_base ? ordinary && x > 0 : ordinary || rules.covers_specials);
+  outcome.bounded =
+      (allowed || rules.bound.tolerance_holds(x)) && (ordinary || rules.covers_specials);
 
   // A result that errs into the denormals may be flushed from there.
   const double flushable =
@@ -71,8 +71,10 @@ Outcome ruling_on(const Judge& judge, const Arguments& arguments, double got) {
   if (outcome.kind == Kind::lost || (outcome.flipped_zero && rules.covers_specials)) {
     outcome.over_bound = true;
   } else if (allowed) {
+    // Infinity is no one step from the largest number where the exact value lies far beyond.
+    const bool in_steps = rules.from_rounded && (std::isfinite(exact.rounded) || outcome.ulp < 1);
     outcome.over_bound =
-        (rules.from_rounded ? steps_between(format, got, exact.rounded) : outcome.ulp) > *allowed;
+        (in_steps ? steps_between(format, got, exact.rounded) : outcome.ulp) > *allowed;
   } else if (rules.bound.relative > 0) {
     outcome.over_bound = outcome.absolute > rules.bound.relative * std::abs(exact.value);
   } else {

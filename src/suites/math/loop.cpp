@@ -55,16 +55,14 @@ LoopPlan::LoopPlan(const Variant& variant, const DeviceInfo& device, const ops::
 }
 
 double LoopPlan::calls() const {
-  return static_cast<double>(threads()) * visits * chains * width * steps;
+  return static_cast<double>(threads()) * visits * chains * (latency ? 1 : width) * steps;
 }
 
 device::Launch LoopPlan::launch(const Variant& variant) const {
   device::Program program = variant.program("loop", embedded::suites_math_loop, block);
-  program.macros.insert(program.macros.end(), {{"CHAINS", chains},
-                                               {"ITEMS", items},
-                                               {"STEPS", steps},
-                                               {"UNROLL", unroll},
-                                               {"LATENCY", latency}});
+  program.macros.insert(
+      program.macros.end(),
+      {{"CHAINS", chains}, {"ITEMS", items}, {"UNROLL", unroll}, {"LATENCY", latency}});
   return {program,
           grid,
           {.unit = device::Unit::special_function,
@@ -93,24 +91,36 @@ std::vector<Bits> Loop::device_layout(unsigned arity) const {
   return all;
 }
 
-void Loop::launch(const Variant& variant, const Stream& stream) const {
-  ops::enqueue(stream, plan_.launch(variant), in_, sums_.data(), plan_.visits,
-               packed(format_, {&stride, 1}));
+void Loop::enqueue(const Stream& stream, const device::Launch& launch, const Buffer& out,
+                   std::uint32_t visits, std::uint32_t turns, bool is_replay) const {
+  ops::enqueue(stream, launch, in_, out, visits, turns, packed(format_, {&stride, 1}),
+               std::uint32_t{is_replay});
 }
 
-std::vector<Call> Loop::replay(const Callee& callee) const {
+void Loop::launch(const Variant& variant, const Stream& stream) const {
+  enqueue(stream, plan_.launch(variant), sums_.data(), plan_.visits, LoopPlan::steps / plan_.unroll,
+          false);
+}
+
+std::vector<Call> Loop::replay(const Variant& variant, const Stream& stream) const {
+  const device::Launch launch{plan_.launch(variant).program,
+                              static_cast<unsigned>(divide_up(plan_.items, plan_.block))};
+  const std::size_t each = starts_.size();
+  const std::size_t turn_bytes = plan_.unroll * each * format_.bytes;
+  const Buffer out(stream.device(), LoopPlan::steps * each * format_.bytes);
+  stream.fill(out, 0xa5);
+  for (std::uint32_t turn = 0; turn < LoopPlan::steps / plan_.unroll; ++turn)
+    enqueue(stream, launch, out.slice(turn * turn_bytes, turn_bytes), 1, turn + 1, true);
+  stream.finish();
+
+  const std::vector<Bits> results = unpacked(format_, out.download());
   std::vector<Call> calls;
-  std::vector<Arguments> waiting;
-  for (unsigned step = 1; step <= LoopPlan::steps; ++step) {
-    for (std::size_t i = 0; i < starts_.size(); ++i) {
-      const Bits last =
-          plan_.latency && step > 1 ? calls[calls.size() - starts_.size() + i].result : 0;
-      const Bits noise = step * stride ^ last;
-      waiting.push_back(
-          {starts_[i][0] ^ (noise & masks_[i][0]), starts_[i][1] ^ (noise & masks_[i][1])});
-    }
-    if (plan_.latency || step == LoopPlan::steps)
-      std::ranges::copy(callee(std::exchange(waiting, {})), std::back_inserter(calls));
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const Bits noise =
+        (i / each + 1) * stride ^ (plan_.latency && i >= each ? results[i - each] : 0);
+    const Arguments& start = starts_[i % each];
+    const Arguments& mask = masks_[i % each];
+    calls.push_back({{start[0] ^ (noise & mask[0]), start[1] ^ (noise & mask[1])}, results[i]});
   }
   return calls;
 }

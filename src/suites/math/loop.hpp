@@ -1,8 +1,6 @@
 // The host's side of loop.cl: its arguments, and the replay that its checksums are held against.
 #pragma once
 
-#include <functional>
-
 #include "measure/guarded_buffer.hpp"
 #include "ops/shape.hpp"
 #include "results/results.hpp"
@@ -19,6 +17,7 @@ struct LoopPlan {
            bool is_latency);
 
   [[nodiscard]] std::uint64_t threads() const { return std::uint64_t{grid} * block; }
+  /// A vector is as many calls as it has lanes, but only one wait.
   [[nodiscard]] double calls() const;
   /// The variant may be another of the same type, arity and width.
   [[nodiscard]] device::Launch launch(const Variant& variant) const;
@@ -31,18 +30,18 @@ struct LoopPlan {
 
 class Loop {
  public:
-  using Callee = std::function<std::vector<Call>(std::span<const Arguments>)>;
-
   Loop(const Device& device, const LoopPlan& plan, const Inputs& inputs);
 
   void launch(const Variant& variant, const Stream& stream) const;
   void spoil(const Stream& stream) const { sums_.spoil(stream); }
   /// Every step of every item, in the vectors that the kernel forms.
-  [[nodiscard]] std::vector<Call> replay(const Callee& callee) const;
+  [[nodiscard]] std::vector<Call> replay(const Variant& variant, const Stream& stream) const;
   /// Holds each thread's checksum against the replay.
   [[nodiscard]] results::Check check(std::span<const Call> replayed, const Stream& stream) const;
 
  private:
+  void enqueue(const Stream& stream, const device::Launch& launch, const Buffer& out,
+               std::uint32_t visits, std::uint32_t turns, bool is_replay) const;
   [[nodiscard]] std::vector<Bits> device_layout(unsigned arity) const;
 
   LoopPlan plan_;

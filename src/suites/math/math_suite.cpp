@@ -35,7 +35,12 @@ Axis range_axis(const Function& function) {
   axis.form = function.arity() == 1 ? "LO:HI" : "LO:HI/LO:HI";
   axis.read = [&function](const std::string& text) {
     const auto knows = [&](const Function& other) { return has_range(other, text); };
-    if (std::ranges::none_of(functions(), knows)) range_of(function, f64, text);
+    if (std::ranges::any_of(functions(), knows)) return text;
+    try {
+      range_of(function, f32, text);
+    } catch (const InvalidArgument&) {
+      range_of(function, f64, text);
+    }
     return text;
   };
   return axis;
@@ -45,12 +50,14 @@ Axis width_axis() {
   return {.name = "width",
           .kernels_only = true,
           .fallback = always(std::uint64_t{1}),
-          .read = [](const std::string& text) {
-            for (const std::uint64_t width : widths) {
-              if (text == std::to_string(width)) return width;
-            }
-            throw InvalidArgument("1, 2, 3, 4, 8 or 16");
-          }};
+          .read =
+              [](const std::string& text) {
+                for (const std::uint64_t width : widths) {
+                  if (text == std::to_string(width)) return width;
+                }
+                throw InvalidArgument("1, 2, 3, 4, 8 or 16");
+              },
+          .form = "2|3|4|8|16"};
 }
 
 Axis inputs_axis(const Function& function) {
@@ -116,7 +123,11 @@ std::vector<Params> wide_sweep(const Function& function, const DeviceInfo& devic
 
 Benchmark declare(const Function& function) {
   return {.name = fmt::format("math/{}", function.name),
-          .summary = fmt::format("calls of {}, and their error", function.name),
+          .summary = fmt::format("calls of {}, and their error{}", function.name,
+                                 function.short_name != nullptr ? ""
+                                 : function.intrinsic.name != nullptr
+                                     ? "; native only on CUDA, and no half"
+                                     : "; it has no native or half"),
           .axes = with_shape_axes({one_of("type", {"f32", "f64"}), one_of("variant", variant_names),
                                    range_axis(function), one_of("mode", {"throughput", "latency"}),
                                    width_axis(), inputs_axis(function)}),

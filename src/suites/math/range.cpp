@@ -14,18 +14,23 @@ namespace {
 InvalidArgument malformed(const Function& function) {
   std::string names;
   for (const NamedRange& named : function.regimes.named) names += fmt::format("{}, ", named.name);
-  return InvalidArgument(fmt::format("{}all, or LO:HI{}, as in -1:0x1.8p3", names,
-                                     function.arity() == 2 ? " or LO:HI/LO:HI" : ""));
+  return InvalidArgument(fmt::format(
+      "{}all, LO:HI or one number{}. Numbers are like -1.5, 0x1.8p3, 2^-10, pi, min, max and inf",
+      names, function.arity() == 2 ? "; or two of those with a / between" : ""));
 }
 
 double end_of(const Function& function, const Format& format, const std::string& typed) {
-  const std::string text = system::trimmed(typed);
+  std::string text = system::trimmed(typed);
   const bool negative = text.starts_with('-');
-  for (const auto& [word, value] : {std::pair{"pi", std::numbers::pi},
-                                    {"min", format.least_normal()},
-                                    {"max", format.largest()}}) {
-    if (text.substr(negative ? 1 : 0) == word) return negative ? -value : value;
+  const std::string size = text.substr(negative ? 1 : 0);
+  // Bounds hold up to pi, and the nearest f32 lies beyond it.
+  for (const auto& [word, value] :
+       {std::pair{"pi", format.is_f32() ? 0x1.921fb4p1 : std::numbers::pi},
+        {"min", format.least_normal()},
+        {"max", format.largest()}}) {
+    if (size == word) return negative ? -value : value;
   }
+  if (size.starts_with("2^")) text = fmt::format("{}0x1p{}", negative ? "-" : "", size.substr(2));
   char* end = nullptr;
   errno = 0;
   const double value =
@@ -44,21 +49,19 @@ Interval between(const Format& format, double low, double high) {
 
 Interval interval_of(const Function& function, const Format& format, const std::string& text) {
   const auto colon = text.find(':');
-  if (colon == std::string::npos) throw malformed(function);
-  const Interval interval = between(format, end_of(function, format, text.substr(0, colon)),
-                                    end_of(function, format, text.substr(colon + 1)));
+  const Interval interval =
+      between(format, end_of(function, format, text.substr(0, colon)),
+              end_of(function, format, text.substr(colon == std::string::npos ? 0 : colon + 1)));
   if (interval.first > interval.last) throw InvalidArgument("LO:HI with the lower end first");
   return interval;
 }
 
-void require_domain(const Function& function, const Format& format,
-                    const std::array<Interval, 2>& intervals) {
+void require_domain(const Function& function, const Format& format, const Interval& x) {
   const auto value = [&](Bits rank) { return format.value(format.at_rank(rank)); };
   const Regimes& regimes = function.regimes;
-  const auto& [x, y] = intervals;
-  const bool whole_power = regimes.family == Family::power && y.first == y.last &&
-                           value(y.first) == std::floor(value(y.first));
-  if (whole_power || (value(x.first) >= regimes.least && value(x.last) <= regimes.most)) return;
+  // One number is a replay, and `all` may have found it outside the domain.
+  if (x.first == x.last || (value(x.first) >= regimes.least && value(x.last) <= regimes.most))
+    return;
   throw InvalidArgument(fmt::format(
       "within the domain, {}:{}{}", regimes.least, regimes.most,
       regimes.family == Family::power ? " for the base; BASES/EXPONENTS gives each its own" : ""));
@@ -99,7 +102,7 @@ Range range_of(const Function& function, const Format& format, const std::string
                            ? interval_of(function, format, text.substr(slash + 1))
                        : two ? x
                              : absent;
-    require_domain(function, format, {x, y});
+    require_domain(function, format, x);
     range = {{x, y}, {x, y}, interval_text(format, x)};
     if (two) range.text += fmt::format("/{}", interval_text(format, y));
   }

@@ -175,8 +175,9 @@ std::optional<Tally> sweep(const Evaluator& evaluator, const Interval& interval,
 
   Tally whole;
   std::vector<Call> candidates;
-  for (Tally& binade : binades) {
-    if (binade.offence && !judge(binade.offence.call).over_bound) binade.over_bound = 0;
+  bool offences_are_real = true;  // A false one may have hidden others.
+  for (const Tally& binade : binades) {
+    offences_are_real &= !binade.offence || judge(binade.offence.call).over_bound;
     whole.add(binade);
     if (binade.ulp) claims.push_back(binade.ulp);
     for (const Worst& worst : {binade.offence, binade.ulp, binade.absolute}) {
@@ -184,7 +185,7 @@ std::optional<Tally> sweep(const Evaluator& evaluator, const Interval& interval,
     }
   }
   findings.add(candidates);
-  return confirmed(judge, claims) ? std::optional(whole) : std::nullopt;
+  return offences_are_real && confirmed(judge, claims) ? std::optional(whole) : std::nullopt;
 }
 
 }  // namespace kerngauge::suites::math

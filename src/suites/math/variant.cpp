@@ -50,7 +50,7 @@ void fit_to_opencl(Variant& variant, const std::string& name, const DeviceInfo& 
     }
   } else {
     variant.callee = fmt::format("{}_{}", name, function.short_name);
-    rules.positive_base = function.regimes.family == Family::power;
+    if (function.regimes.family == Family::power) variant.function = &powr();
     if (name == "half") rules.bound.ulp = 8192;
     if (name == "half" && function.regimes.family == Family::periodic) rules.bound.x.most = 0x1p16;
   }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "device/program.hpp"
-#include "suites/math/functions.hpp"
+#include "suites/math/judge.hpp"
 
 namespace kerngauge::suites::math {
 
@@ -18,6 +18,7 @@ struct Variant {
   Rules rules;
   unsigned special_functions = 0;  ///< Instructions of that unit in each call, where it is known.
 
+  [[nodiscard]] Judge judge() const { return {function, format, rules}; }
   /// A kernel over call.cl.
   [[nodiscard]] device::Program program(const char* entry, const device::KernelFile& file,
                                         unsigned block) const;

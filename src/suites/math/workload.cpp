@@ -17,13 +17,9 @@ Variant empty_like(const Variant& variant) {
           .callee = "nothing"};
 }
 
-std::vector<Call> call_nothing(std::span<const Arguments> all) {
-  std::vector<Call> calls;
-  for (const Arguments& arguments : all) calls.push_back({arguments, arguments[0] + arguments[1]});
-  return calls;
+bool did_nothing(const Format& format, const Call& call) {
+  return call.result == ((call.arguments[0] + call.arguments[1]) & format.all_ones());
 }
-
-Judge judge_of(const Variant& variant) { return {variant.function, variant.format, variant.rules}; }
 
 class MathWorkload final : public measure::Workload {
  public:
@@ -34,20 +30,19 @@ class MathWorkload final : public measure::Workload {
   void spoil_outputs(const Stream& stream) override { loop_.spoil(stream); }
 
   results::Check check(const Stream& stream) override {
-    const Evaluator evaluator(task_.variant, stream);
-    const std::vector<Call> replayed = replay(evaluator);
-    const results::Check sums = loop_.check(replayed, stream);
-    Findings findings(judge_of(task_.variant));
-    findings.add(replayed);
-    survey_ = survey(evaluator, task_.inputs, task_.coverage, std::move(findings), progress);
-
-    results::Check check = survey_.check;
+    if (!survey_) {
+      replayed_ = loop_.replay(task_.variant, stream);
+      survey_ = survey(Evaluator(task_.variant, stream), task_.inputs, task_.coverage, replayed_,
+                       progress);
+    }
+    const results::Check sums = loop_.check(replayed_, stream);
+    results::Check check = survey_->check;
     check.checked = check.total += sums.total;
     check.wrong += sums.wrong;
     check.stray_bytes = sums.stray_bytes;
     if (check.mismatches.empty()) check.mismatches = sums.mismatches;
-    if (!survey_.fault && sums.wrong != 0) {
-      survey_.fault =
+    if (!survey_->fault && sums.wrong != 0) {
+      survey_->fault =
           fmt::format("{} of the timed launch's {} checksums differ from those of its replay",
                       sums.wrong, sums.total);
     }
@@ -55,47 +50,46 @@ class MathWorkload final : public measure::Workload {
   }
 
   void annotate(results::Row& row) const override {
-    row.accuracy = survey_.accuracy;
-    row.warnings = survey_.warnings;
-    if (survey_.fault) row.message = survey_.fault;
+    row.accuracy = survey_->accuracy;
+    std::ranges::copy(survey_->warnings, std::back_inserter(row.warnings));
+    if (survey_->fault) row.message = survey_->fault;
   }
 
   std::vector<results::Comparison> comparisons(const Stream& stream) override {
     std::vector<results::Comparison> all;
-    if (const auto rate =
-            checked_rate(empty_like(task_.variant), loop_.replay(call_nothing), stream))
-      all.push_back({results::Comparison::loop_alone, *rate});
+    const Variant empty = empty_like(task_.variant);
+    const std::vector<Call> of_empty = loop_.replay(empty, stream);
+    if (std::ranges::all_of(of_empty, std::bind_front(did_nothing, empty.format)))
+      compare_with(results::Comparison::loop_alone, empty, of_empty, stream, all);
     if (!task_.precise) return all;
-    const std::vector<Call> replayed = replay(Evaluator(*task_.precise, stream));
-    if (Findings(judge_of(*task_.precise)).add(replayed).over_bound != 0) return all;
-    if (const auto rate = checked_rate(*task_.precise, replayed, stream))
-      all.push_back({results::Comparison::precise, *rate});
+    const std::vector<Call> of_precise = loop_.replay(*task_.precise, stream);
+    if (Findings(task_.precise->judge()).add(of_precise).over_bound == 0)
+      compare_with(results::Comparison::precise, *task_.precise, of_precise, stream, all);
     return all;
   }
 
  private:
-  [[nodiscard]] std::vector<Call> replay(const Evaluator& evaluator) const {
-    return loop_.replay(std::bind_front(&Evaluator::in_order, &evaluator));
-  }
-
-  /// The median of five launches, if the last agrees with its replay.
-  [[nodiscard]] std::optional<double> checked_rate(const Variant& variant,
-                                                   std::span<const Call> replayed,
-                                                   const Stream& stream) const {
-    loop_.launch(variant, stream);
+  /// Adds the variant's rate, if its last timed launch agrees with its replay.
+  void compare_with(const char* name, const Variant& variant, std::span<const Call> replayed,
+                    const Stream& stream, std::vector<results::Comparison>& all) const {
     measure::Timer timer(stream, measure::Timer::Method::gated_events, Seconds(1));
-    for (int i = 0; i < 5; ++i) {
+    const Stopwatch watch;
+    bool noisy = true;
+    for (std::size_t count = 0;
+         count < measure::fewest_samples || (noisy && watch.elapsed() < Seconds(0.1)); ++count) {
       loop_.spoil(stream);
       timer.sample([&] { loop_.launch(variant, stream); });
+      noisy = measure::uncertainty(timer.samples()) > 0.02;
     }
     const results::Check check = loop_.check(replayed, stream);
-    if (check.wrong + check.stray_bytes != 0) return std::nullopt;
-    return task_.loop.calls() / measure::median(timer.samples());
+    if (check.wrong + check.stray_bytes == 0)
+      all.push_back({name, task_.loop.calls() / measure::median(timer.samples()), noisy});
   }
 
   Task task_;
   Loop loop_;
-  Survey survey_;
+  std::vector<Call> replayed_;
+  std::optional<Survey> survey_;  ///< It may take minutes, so a second check does not repeat it.
 };
 
 }  // namespace
@@ -108,10 +102,7 @@ measure::Work work_of(const DeviceInfo& device, const Task& task) {
                                         task.loop.launch(empty_like(task.variant)).program},
                      .hot_cache = true,
                      .is_latency = task.loop.latency};
-  if (task.precise) {
-    work.other_programs.push_back(task.loop.launch(*task.precise).program);
-    work.other_programs.push_back(Evaluator::program_of(*task.precise, device));
-  }
+  if (task.precise) work.other_programs.push_back(task.loop.launch(*task.precise).program);
   if (task.coverage.method == Coverage::Method::sweep && device.has_f64)
     work.other_programs.push_back(filter_program(*task.variant.function, device));
   return work;

@@ -42,7 +42,9 @@ std::uint64_t default_set(Level level, const DeviceInfo& device) {
   return device.is_gpu ? std::bit_floor(most_bytes(level, device) / 4) : 128 * KiB;
 }
 
-std::uint32_t loads_of(Level level, const DeviceInfo& device) {
+std::uint32_t loads_of(Level level, const DeviceInfo& device, const Params& params) {
+  if (results::find(params, "iterations") != nullptr)
+    return 8 * static_cast<std::uint32_t>(number(params, "iterations"));
   return level != Level::l2 && device.is_gpu ? 8192 : 2048;
 }
 
@@ -64,7 +66,7 @@ Launch reread_launch(Level level, const DeviceInfo& device, const Params& params
 
 measure::Work reread_work(Level level, const DeviceInfo& device, const Params& params) {
   Launch launch = reread_launch(level, device, params);
-  const double bytes = 16.0 * loads_of(level, device) * launch.grid * launch.program.block;
+  const double bytes = 16.0 * loads_of(level, device, params) * launch.grid * launch.program.block;
   // L1 is the same memory as shared, on NVIDIA's GPUs. L2's speed is not published.
   if (level != Level::l2) launch.cost.look_ups = bytes / 4;
   return {.amount = bytes, .unit = "B/s", .launch = launch, .hot_cache = true};
@@ -73,8 +75,10 @@ measure::Work reread_work(Level level, const DeviceInfo& device, const Params& p
 std::unique_ptr<measure::Workload> prepare_reread(Level level, const Device& device,
                                                   const Params& params, std::uint64_t seed) {
   const Launch launch = reread_launch(level, device.info(), params);
-  const std::uint32_t loads = loads_of(level, device.info());
-  const Bytes set = measure::random_bytes(seed, measure::Use::input, number(params, "bytes"));
+  const std::uint32_t loads = loads_of(level, device.info(), params);
+  const bool zeros = results::says(params, "operands", "zeros");
+  const std::uint64_t bytes = number(params, "bytes");
+  const Bytes set = zeros ? Bytes(bytes) : measure::random_bytes(seed, measure::Use::input, bytes);
   const auto mask = static_cast<std::uint32_t>(set.size() / 16 - 1);
   std::vector<std::uint32_t> words(set.size() / 4);
   std::memcpy(words.data(), set.data(), set.size());
@@ -100,6 +104,7 @@ std::unique_ptr<measure::Workload> prepare_reread(Level level, const Device& dev
                          .input = {0, 0},
                          .output = {4, 4 * threads},
                          .compute = expected,
+                         .scope = zeros ? std::optional(measure::zeros_scope) : std::nullopt,
                          .is_baseline = false},
       [=, in = Buffer(device, set)](const Buffer& /*none*/, const Buffer& out,
                                     const Stream& stream) {

@@ -5,7 +5,8 @@
 
 namespace kerngauge::suites {
 
-/// l1, l2 and shared.
+/// l1, l2 and shared. They obey two more params where the energy suite gives them: `operands`, and
+/// `iterations` of eight loads each.
 Catalog cache_benchmarks();
 Benchmark latency_benchmark();
 

@@ -161,6 +161,12 @@ Benchmark declare(const Pass& pass) {
                 auto [reference, operation] = pass.prepare(launch_of(pass, device.info(), params),
                                                            number(params, "bytes"), seed);
                 reference.is_baseline = false;
+                if (results::says(params, "operands", "zeros")) {  // The energy suite's axis.
+                  reference.fill = [](unsigned, std::uint64_t, ByteSpan items) {
+                    std::ranges::fill(items, 0);
+                  };
+                  reference.scope = measure::zeros_scope;
+                }
                 if (results::says(params, "by", "driver")) {
                   operation = [](const Buffer& in, const Buffer& out, const Stream& stream) {
                     stream.copy(in, out);

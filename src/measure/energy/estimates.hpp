@@ -1,0 +1,27 @@
+// From windows to base power, and to the cost of one more operation.
+#pragma once
+
+#include <span>
+
+#include "measure/energy/trace.hpp"
+
+namespace kerngauge::measure::energy {
+
+/// The power at a rate of zero, by least squares. Nothing if the rates are too few or too alike.
+std::optional<results::Estimate> intercept(std::span<const Window> windows);
+
+/// The mean of those that there are. Its interval takes in how far they differ.
+std::optional<results::Estimate> pooled(const std::optional<results::Estimate>& a,
+                                        const std::optional<results::Estimate>& b);
+
+/// Two launches that differ only in their amounts of work, and a window of each from every round.
+struct Pair {
+  double more = 0;
+  double fewer = 0;
+  std::vector<std::pair<Window, Window>> rounds;
+};
+
+/// Joules for each extra unit, less what base power takes in the extra time. It needs two rounds.
+results::Estimate marginal(const Pair& pair, const results::Estimate& base_watts);
+
+}  // namespace kerngauge::measure::energy

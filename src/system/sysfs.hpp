@@ -1,0 +1,28 @@
+// The kernel's small files about hardware.
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string>
+
+namespace kerngauge::system {
+
+inline std::filesystem::path sysfs() {
+  const char* named = std::getenv("KERNGAUGE_SYSFS");
+  return named != nullptr && *named != '\0' ? named : "/sys";
+}
+
+inline std::filesystem::path pci_folder(const std::string& address) {
+  return sysfs() / "bus/pci/devices" / address;
+}
+
+/// What the file starts with, if it can be read.
+template <class Value = double>
+std::optional<Value> first_in(const std::filesystem::path& file) {
+  Value value{};
+  return std::ifstream(file) >> value ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace kerngauge::system
