@@ -12,10 +12,13 @@ namespace {
 
 /// As in "6.65 pJ/op".
 std::string cost_text(double joules, const std::string& unit) {
-  constexpr std::array prefixes{"", "m", "u", "n", "p", "f"};
+  constexpr std::array prefixes{"", "m", "u", "n", "p"};
   std::size_t prefix = 0;
   for (; std::abs(joules) < 0.9995 && prefix + 1 < prefixes.size(); ++prefix) joules *= 1000;
-  const int decimals = std::abs(joules) < 9.995 ? 2 : std::abs(joules) < 99.95 ? 1 : 0;
+  const int decimals = std::abs(joules) < 0.9995  ? 3
+                       : std::abs(joules) < 9.995 ? 2
+                       : std::abs(joules) < 99.95 ? 1
+                                                  : 0;
   return fmt::format("{:.{}f} {}J/{}", joules, decimals, prefixes[prefix],
                      unit.substr(0, unit.find('/')));
 }

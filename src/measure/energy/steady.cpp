@@ -11,7 +11,7 @@ namespace {
 // In the meter's ticks.
 constexpr int settling = 3;
 constexpr int length = 8;
-constexpr int slide = 4;
+constexpr int each_try = 4;
 
 bool is_steady(const Trace& trace, Stretch stretch, bool warm) {
   const std::size_t middle = (stretch.first + stretch.last) / 2;
@@ -27,8 +27,10 @@ bool is_steady(const Trace& trace, Stretch stretch, bool warm) {
 results::Energy steady_energy(Session& session, const Load& load, bool warm) {
   Stretch stretch = session.run(load, settling, length);
   bool steady = is_steady(session.trace(), stretch, warm);
-  for (int tries = warm ? 8 : 2; tries > 0 && !steady; --tries) {
-    stretch = session.run(load, slide - length, length);
+  // The window moves on, and grows: at the power cap, the clock swings about once a second.
+  for (int tries = 1; tries <= (warm ? 6 : 2) && !steady; ++tries) {
+    const int longer = length + tries * (each_try - 1);
+    stretch = session.run(load, each_try - longer, longer);
     steady = is_steady(session.trace(), stretch, warm);
   }
   const Meter& meter = session.meter();

@@ -8,7 +8,7 @@ namespace {
 
 using measure::energy::Window;
 
-constexpr std::uint64_t levels = 4;
+constexpr std::uint64_t levels = 3;
 
 // In the meter's ticks. A change of load shows in two.
 constexpr int warming = 15;
@@ -31,8 +31,9 @@ std::vector<Params> BasePower::cases(const DeviceInfo& device) {
   // Each warp keeps a quarter of a compute unit busy.
   for (std::uint64_t warps = 1; warps <= levels; ++warps)
     all.push_back(shaped(32 * warps, device.compute_units, 1536 / warps));
-  for (std::uint64_t level = 1; level <= levels; ++level)
-    all.push_back(shaped(256, divide_up(device.compute_units * level, levels), 512));
+  // None is at the full rate, where heat bends the line.
+  for (const std::uint64_t sixteenths : {1, 6, 12})
+    all.push_back(shaped(256, divide_up(device.compute_units * sixteenths, 16), 512));
   return all;
 }
 
@@ -41,7 +42,7 @@ BasePower::BasePower(const Benchmark& fma, Loads& loads) {
 }
 
 void BasePower::estimate(measure::energy::Session& session, results::Energy& energy) const {
-  // The steps are small, and the way down mirrors the way up, so that warming cancels.
+  // The way up mirrors the way down, so that warming cancels.
   std::vector<std::size_t> order;
   for (std::size_t level = levels; level-- > 0;) order.insert(order.end(), {level, levels + level});
   for (std::size_t i = order.size(); i-- > 0;) order.push_back(order[i]);

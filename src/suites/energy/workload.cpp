@@ -15,6 +15,7 @@ using measure::energy::Session;
 // In the meter's ticks. The two of a pair draw nearly the same, so a change shows at once.
 constexpr int settling = 1;
 constexpr int length = 2;
+constexpr int rewarming = 10;
 constexpr std::size_t fewest_rounds = 4;
 constexpr std::size_t most_rounds = 10;
 /// More rounds are taken while their own scatter leaves more doubt than this.
@@ -38,7 +39,7 @@ results::Estimate marginal_of(Session& session, const Load& more, const Load& fe
   while (rounds.size() < fewest_rounds || (rounds.size() < most_rounds && !is_known())) {
     session.progress(static_cast<double>(rounds.size()) / most_rounds);
     // As A B B A, so that warming cancels, and half of the windows need no settling.
-    const auto more_early = session.run(more, rounds.empty() ? settling : 0, length);
+    const auto more_early = session.run(more, 0, length);
     const auto fewer_early = session.run(fewer, settling, length);
     const auto fewer_late = session.run(fewer, 0, length);
     rounds.insert(rounds.end(),
@@ -58,8 +59,9 @@ class EnergyWorkload final : public measure::Workload {
       : subject_(study.subject.prepare(device, params, seed)),
         more_{subject_.get(), study.subject.work(device.info(), params).amount},
         loads_(device, seed),
-        study_(study),
-        params_(params) {}
+        fma_(study.fma) {
+    if (study.dose != nullptr) fewer_ = loads_.add(study.subject, lighter(study, params));
+  }
 
   void launch(const Stream& stream) override { subject_->launch(stream); }
   void spoil_outputs(const Stream& stream) override { subject_->spoil_outputs(stream); }
@@ -71,18 +73,18 @@ class EnergyWorkload final : public measure::Workload {
   void study(Session& session, results::Row& row) override {
     results::Energy& energy = *row.energy;
     auto& known_base = session.meter().base_watts;
-    const auto fewer = study_.dose != nullptr
-                           ? std::optional(loads_.add(study_.subject, lighter(study_, params_)))
-                           : std::nullopt;
     energy.base_watts = known_base;
-    if (!known_base || !fewer) BasePower(study_.fma, loads_).estimate(session, energy);
+    if (!known_base || !fewer_) {
+      BasePower(fma_, loads_).estimate(session, energy);
+      if (fewer_) session.run(more_, 0, rewarming);
+    }
     if (!energy.base_watts) {
       row.warnings.emplace_back(
           "base power is unknown, and so is the marginal cost: too few different rates lay below "
           "the power cap");
       return;
     }
-    if (fewer) energy.marginal = marginal_of(session, more_, *fewer, *energy.base_watts);
+    if (fewer_) energy.marginal = marginal_of(session, more_, *fewer_, *energy.base_watts);
     failure_ = loads_.failure(session.stream());
     if (!failure_) known_base = energy.base_watts;
     if (energy.marginal &&
@@ -95,8 +97,8 @@ class EnergyWorkload final : public measure::Workload {
   std::unique_ptr<measure::Workload> subject_;
   Load more_;
   Loads loads_;
-  EnergyStudy study_;
-  Params params_;
+  Benchmark fma_;
+  std::optional<Load> fewer_;
   std::optional<results::Check> failure_;
 };
 
