@@ -194,6 +194,13 @@ void add_energy(const Job& job, energy::Meter& meter, Workload& workload, const 
   const energy::Load load{&workload, job.work.amount, job.work.cost().has_value()};
   row.energy = energy::steady_energy(session, load, job.work.is_about_energy);
   std::ranges::move(energy::warnings_of(*row.energy), std::back_inserter(row.warnings));
+  // The energy suite's lighter load has a quarter of the data.
+  const device::Cost cost = job.work.cost().value_or(device::Cost{});
+  const double bytes = cost.memory_bytes / (job.work.is_about_energy ? 4 : 1);
+  if (!job.hot_cache && cost.unit_ops == 0 && bytes > 0 &&
+      bytes < 2.0 * static_cast<double>(job.device.info().cache_bytes))
+    row.warnings.emplace_back(
+        "L2 is not flushed in the energy's window, and may hold this row's data");
   workload.study(session, row);
   row.energy->trace = session.trace().samples();
 }

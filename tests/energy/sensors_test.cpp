@@ -103,6 +103,15 @@ TEST_F(Sysfs, RaplAddsPackagesAloneAndFollowsAWrap) {
   EXPECT_DOUBLE_EQ(sensor->joules().value() - before, 3 + 4);
 }
 
+TEST_F(Sysfs, AResetIsNoWrap) {
+  const char* folder = "class/powercap/intel-rapl:0";
+  put(folder,
+      {{"name", "package-0"}, {"energy_uj", "9000000"}, {"max_energy_range_uj", "262143328850"}});
+  const auto sensor = sensor_of(processor);
+  put(folder, {{"energy_uj", "5"}});
+  EXPECT_EQ(sensor->joules(), 0);
+}
+
 TEST_F(Sysfs, ASensorThatIsMissingUnreadableOrStillGivesTheReason) {
   EXPECT_THAT([&] { sensor_of(processor); }, throws<NoSensor>("intel_rapl_msr"));
   EXPECT_THAT([&] { sensor_of(gpu); }, throws<NoSensor>("no energy or power file"));

@@ -58,6 +58,7 @@ Meter::Meter(std::unique_ptr<Sensor> sensor, Seconds least_tick)
     : sensor_(std::move(sensor)),
       period_(period_of(*sensor_)),
       tick_(std::max(period_.value_or(0), least_tick.count())) {
+  std::this_thread::sleep_for(sensor_->lag);
   const Recorder recorder(*sensor_);
   for (; recorder.latest() < 3.5 * tick_ || recorder.readings().size() < 2;
        std::this_thread::sleep_for(poll))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 namespace kerngauge::measure::energy {
 namespace {
@@ -13,10 +14,10 @@ constexpr unsigned most_launches_a_batch = 256;
 
 }  // namespace
 
-Session::Session(Meter& meter, Stream stream, Progress on_progress)
-    : progress(std::move(on_progress)),
-      meter_(meter),
+Session::Session(Meter& meter, Stream stream, Progress progress)
+    : meter_(meter),
       stream_(std::move(stream)),
+      progress_(std::move(progress)),
       other_processes_(meter.sensor().other_processes()),
       recorder_(meter.sensor()) {}
 
@@ -36,16 +37,18 @@ double Session::launch_until(const Load& load, double time) {
 
   stream_.finish();
   milestones_.push_back({recorder_.now(), milestones_.back().work});
-  for (unsigned launches = 1; recorder_.latest() < time;) {
+  double latest = recorder_.latest();
+  for (unsigned launches = 1; latest < time;) {
     meter_.require_alive(recorder_);
     for (unsigned i = 0; i < launches; ++i) load.workload->launch(stream_);
     queued.push_back({stream_.record(), launches * load.amount});
     if (queued.size() > (load.is_queued ? 1 : 0) && retire() < least_batch_s / 2)
       launches = std::min(2 * launches, most_launches_a_batch);
+    if (const double next = recorder_.latest(); std::exchange(latest, next) != next)
+      progress_(share_done);
   }
-  const double ended = recorder_.latest();
   while (!queued.empty()) retire();
-  return ended;
+  return latest;
 }
 
 Stretch Session::run(const Load& load, int settle, int length) {

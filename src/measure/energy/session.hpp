@@ -28,7 +28,8 @@ class Session {
   [[nodiscard]] const Stream& stream() const { return stream_; }
   [[nodiscard]] std::optional<unsigned> other_processes() const { return other_processes_; }
 
-  Progress progress;
+  /// It is told again at each step of the sensor, so that a slow one does not time the row out.
+  double share_done = 0;
 
  private:
   /// Gives the time of the reading that ended it.
@@ -36,6 +37,7 @@ class Session {
 
   Meter& meter_;
   Stream stream_;
+  Progress progress_;
   std::optional<unsigned> other_processes_;
   Recorder recorder_;
   std::vector<Milestone> milestones_{{}};

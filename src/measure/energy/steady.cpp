@@ -63,6 +63,8 @@ std::vector<std::string> warnings_of(const results::Energy& energy) {
         "the energy counter gives {:.1f} W and the power readings {:.1f} W; the counter is used",
         energy.watts, *energy.instant_watts));
   }
+  if (energy.watts < 0.95 * energy.idle_watts)
+    warnings.emplace_back("this load draws less than idle did, so the device was not at rest then");
   if (!energy.throttles.empty())
     warnings.push_back(fmt::format("the energy's window was throttled by {}",
                                    fmt::join(energy.throttles, " and ")));

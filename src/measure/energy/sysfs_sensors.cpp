@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "measure/energy/sensor.hpp"
 #include "system/sysfs.hpp"
@@ -45,13 +46,19 @@ class Counter {
   std::optional<double> joules() {
     const auto now = first_in(file_);
     if (!now) return std::nullopt;
-    total_ += *now >= last_ ? *now - last_ : std::max(*now + range_ - last_, 0.0);
+    // A fall that no draw of power could explain as a wrap is a reset.
+    const double most = most_microwatts * (std::exchange(since_last_, {}).elapsed().count() + 1);
+    const double step = *now - last_ + (*now < last_ ? range_ : 0);
+    if (*now >= last_ || (step > 0 && step < most)) total_ += step;
     last_ = *now;
     return 1e-6 * total_;
   }
 
  private:
+  static constexpr double most_microwatts = 2e9;
+
   fs::path file_;
+  Stopwatch since_last_;
   double range_;
   double last_ = 0;
   double total_ = 0;

@@ -50,7 +50,7 @@ void BasePower::estimate(measure::energy::Session& session, results::Energy& ene
   session.run(loads_.back(), 0, warming);
   std::vector<measure::energy::Stretch> stretches;
   for (const std::size_t load : order) {
-    session.progress(static_cast<double>(stretches.size()) / static_cast<double>(order.size()));
+    session.share_done = static_cast<double>(stretches.size()) / static_cast<double>(order.size());
     stretches.push_back(session.run(loads_[load], settling, length));
   }
 

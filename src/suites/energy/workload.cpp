@@ -37,7 +37,7 @@ results::Estimate marginal_of(Session& session, const Load& more, const Load& fe
     return scatter.high - scatter.value <= wanted_uncertainty * scatter.value;
   };
   while (rounds.size() < fewest_rounds || (rounds.size() < most_rounds && !is_known())) {
-    session.progress(static_cast<double>(rounds.size()) / most_rounds);
+    session.share_done = static_cast<double>(rounds.size()) / most_rounds;
     // As A B B A, so that warming cancels, and half of the windows need no settling.
     const auto more_early = session.run(more, 0, length);
     const auto fewer_early = session.run(fewer, settling, length);
@@ -80,15 +80,18 @@ class EnergyWorkload final : public measure::Workload {
     }
     if (!energy.base_watts) {
       row.warnings.emplace_back(
-          "base power is unknown, and so is the marginal cost: too few different rates lay below "
-          "the power cap");
+          "base power is unknown, and so is the marginal cost: the device was at its power cap, or "
+          "ran equally fast on few blocks and on many; stop other work");
       return;
     }
     if (fewer_) energy.marginal = marginal_of(session, more_, *fewer_, *energy.base_watts);
     failure_ = loads_.failure(session.stream());
     if (!failure_) known_base = energy.base_watts;
-    if (energy.marginal &&
-        std::abs(energy.marginal->value - energy.over_idle) > 0.25 * std::abs(energy.over_idle))
+    if (!energy.marginal) return;
+    const auto [value, low, high] = *energy.marginal;
+    if (high - value > 0.05 * value)
+      row.warnings.emplace_back("noisy: the marginal cost is not known to 5%");
+    if (std::abs(value - energy.over_idle) > 0.25 * std::abs(energy.over_idle))
       row.warnings.emplace_back(
           "the marginal cost and the power over idle are more than a quarter apart");
   }
