@@ -3,6 +3,7 @@
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/nvrtc.hpp"
 #include "run/plan.hpp"
+#include "run/programs.hpp"
 #include "system/text.hpp"
 #include "system/threads.hpp"
 
@@ -26,28 +27,6 @@ DeviceInfo device_for(const std::string& architecture) {
                                     fmt::join(known, ", sm_")));
 }
 
-/// Each kernel that the plan's rows launch, once.
-std::vector<device::Program> programs_of(const suites::Catalog& catalog,
-                                         const run::DevicePlan& plan) {
-  std::vector programs{device::cuda::gate_program()};
-  for (const results::Row& row : plan.rows) {
-    const auto benchmark = std::ranges::find(catalog, row.benchmark, &suites::Benchmark::name);
-    measure::Work work;
-    try {
-      work = benchmark->work(plan.device, row.params);
-    } catch (const Unsupported&) {
-      continue;  // A run would say so in the row, and launch nothing.
-    }
-    if (work.launch) work.other_programs.push_back(work.launch->program);
-    for (const device::Program& program : work.other_programs) {
-      if (std::ranges::count(programs, identity(program), device::identity) == 0) {
-        programs.push_back(program);
-      }
-    }
-  }
-  return programs;
-}
-
 }  // namespace
 
 ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& arguments) {
@@ -55,7 +34,8 @@ ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& argu
   std::vector<DeviceInfo> devices;
   std::ranges::transform(arguments.architectures, std::back_inserter(devices), device_for);
   for (const auto& plan : run::make_plan(benchmarks, devices, arguments.settings, arguments.full)) {
-    const auto programs = programs_of(catalog, plan);
+    auto programs = run::programs_of(catalog, plan.device, plan.rows);
+    programs.push_back(device::cuda::gate_program());
     system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
       const Stopwatch watch;
       const auto binary = Nvrtc::newest().compile(programs[i], plan.device);

@@ -15,18 +15,21 @@ std::shared_ptr<Queue> Backend::default_queue() {
 }
 
 Kernel& Backend::kernel(const Program& program) {
-  const std::scoped_lock lock(kernels_mutex_);
-  auto& kernel = kernels_[identity(program)];
-  if (kernel) return *kernel;
   if (program.block > info_.max_block_threads || program.pool_bytes > info_.local_bytes) {
     throw Unsupported(fmt::format(
         "{} needs {} threads and {} bytes of local memory a block; {} has {} and {}", program.entry,
         program.block, program.pool_bytes, info_.id, info_.max_block_threads, info_.local_bytes));
   }
-  const Stopwatch watch;
-  kernel = build(program);
-  kernel->facts.compile_time = watch.elapsed();
-  return *kernel;
+  std::unique_lock lock(kernels_mutex_);
+  auto& slot = kernels_[identity(program)];
+  // NVRTC builds side by side. OpenCL's drivers take turns at best.
+  if (info_.api == Api::cuda) lock.unlock();
+  return *slot.get([&] {
+    const Stopwatch watch;
+    auto kernel = build(program);
+    kernel->facts.compile_time = watch.elapsed();
+    return kernel;
+  });
 }
 
 Memory& Backend::table(const std::string& name, ConstByteSpan contents) {

@@ -14,6 +14,7 @@
 #include <variant>
 
 #include "device/launch.hpp"
+#include "system/lazy.hpp"
 #include "system/stopwatch.hpp"
 
 namespace kerngauge::device {
@@ -124,7 +125,7 @@ class Backend : public Resource {
   std::mutex queue_mutex_;
   std::shared_ptr<Queue> default_queue_;
   std::mutex kernels_mutex_;
-  std::map<std::string, std::unique_ptr<Kernel>> kernels_;
+  std::map<std::string, system::Lazy<std::unique_ptr<Kernel>>> kernels_;
   std::mutex tables_mutex_;
   std::map<std::string, std::shared_ptr<Memory>> tables_;
 };

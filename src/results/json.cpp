@@ -153,6 +153,7 @@ std::string dumped(const Json& json, int indent) {
 
 std::string to_json(const Document& document) { return dumped(written(document), 1) + "\n"; }
 std::string to_json(const Row& row) { return dumped(written(row), -1); }
+std::string to_json(const std::vector<Row>& rows) { return dumped(written(rows), -1); }
 
 Document document_from_json(std::string_view text) {
   auto document = parsed<Document>(text);
@@ -163,5 +164,6 @@ Document document_from_json(std::string_view text) {
 }
 
 Row row_from_json(std::string_view text) { return parsed<Row>(text); }
+std::vector<Row> rows_from_json(std::string_view text) { return parsed<std::vector<Row>>(text); }
 
 }  // namespace kerngauge::results

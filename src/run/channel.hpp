@@ -11,6 +11,9 @@ namespace kerngauge::run {
 /// Where a worker finds its end. Kernels may print, so it is not standard output.
 inline constexpr int worker_descriptor = 3;
 
+/// Begins a line with a list of rows whose kernels are wanted soon. The answer is a row's status.
+inline constexpr std::string_view compile_request = "compile ";
+
 class Channel {
  public:
   /// Takes the descriptor over.

@@ -4,6 +4,7 @@
 
 #include "run/worker_process.hpp"
 #include "system/sizes.hpp"
+#include "system/threads.hpp"
 
 namespace kerngauge::run {
 namespace {
@@ -25,10 +26,24 @@ results::Device record_of(const DeviceInfo& info) {
           .memory_bytes = if_told(info.memory_bytes)};
 }
 
-std::optional<results::Row> attempt(std::optional<WorkerProcess>& worker, results::Row row,
-                                    const measure::Options& options, const Observer& observer) {
+/// NVRTC builds on all threads at once, so the kernels of many rows are built together.
+std::vector<results::Row> rows_to_compile(const DevicePlan& part, std::size_t next) {
+  const std::size_t at_once = std::size_t{4} * system::thread_count();
+  if (part.device.api != Api::cuda || next % at_once != 0) return {};
+  const auto rows = std::span(part.rows).subspan(next, std::min(at_once, part.rows.size() - next));
+  return {rows.begin(), rows.end()};
+}
+
+std::optional<results::Row> attempt(std::optional<WorkerProcess>& worker, const DevicePlan& part,
+                                    std::size_t index, const measure::Options& options,
+                                    const Observer& observer) {
+  results::Row row = part.rows[index];
   try {
     if (!worker) worker.emplace(options);
+    // What goes wrong here is left for its own row to meet.
+    const auto ahead = rows_to_compile(part, index);
+    if (!ahead.empty() && !worker->compile_ahead(ahead, observer.wants_stop, observer.advanced))
+      worker.emplace(options);
     return worker->measure(row, observer.wants_stop, observer.advanced);
   } catch (const std::exception& error) {
     row.status = results::Status::error;
@@ -65,9 +80,9 @@ results::Document carry_out(const Plan& plan, const measure::Options& options,
   for (const DevicePlan& part : plan) {
     std::optional<WorkerProcess> worker;
     double memory_peak = 0;
-    for (const results::Row& planned : part.rows) {
-      observer.starting(planned);
-      auto row = attempt(worker, planned, options, observer);
+    for (std::size_t index = 0; index < part.rows.size(); ++index) {
+      observer.starting(part.rows[index]);
+      auto row = attempt(worker, part, index, options, observer);
       if (!row) return document;
       relate_to_memory(*row, memory_peak);
       document.results.push_back(std::move(*row));

@@ -9,8 +9,10 @@
 
 #include "results/json.hpp"
 #include "run/channel.hpp"
+#include "run/programs.hpp"
 #include "run/selection.hpp"
 #include "suites/launch_axes.hpp"
+#include "system/threads.hpp"
 
 namespace kerngauge::run {
 
@@ -43,6 +45,22 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
   return row;
 }
 
+void compile_ahead(const suites::Catalog& catalog, const Device& device,
+                   std::span<const results::Row> rows, const measure::Progress& progress) {
+  const auto programs = programs_of(catalog, device.info(), rows);
+  std::mutex mutex;
+  double done = 0;
+  system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
+    try {
+      device.backend().kernel(programs[i]);
+    } catch (const Error&) {
+      return;  // Its row will tell.
+    }
+    const std::scoped_lock lock(mutex);
+    progress(++done / static_cast<double>(programs.size()));
+  });
+}
+
 void serve(const suites::Catalog& catalog, const measure::Options& options, int parent) {
   prctl(PR_SET_NAME, "kerngauge");
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -50,14 +68,25 @@ void serve(const suites::Catalog& catalog, const measure::Options& options, int 
   // A driver's own children must not keep the channel open after a crash.
   fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC);
   Channel channel(worker_descriptor);
+  const auto tell = [&](double share) { channel.send(std::to_string(share)); };
   while (!channel.closed()) {
     const auto line = channel.receive(std::chrono::minutes(1));
     if (!line) continue;
+    if (line->starts_with(compile_request)) {
+      const auto rows =
+          results::rows_from_json(std::string_view(*line).substr(compile_request.size()));
+      try {
+        compile_ahead(catalog, Device(rows.at(0).device), rows, tell);
+        channel.send(R"({"status": "ok"})");
+      } catch (const std::exception&) {
+        channel.send(R"({"status": "error"})");
+      }
+      continue;
+    }
     const results::Row row = results::row_from_json(*line);
     const suites::Benchmark& benchmark = *select_benchmarks(catalog, {row.benchmark}).front();
-    const auto open = [&] { return Device(row.device); };
-    const auto tell = [&](double share) { channel.send(std::to_string(share)); };
-    channel.send(to_json(measure_row(benchmark, open, row, options, tell)));
+    channel.send(
+        to_json(measure_row(benchmark, [&] { return Device(row.device); }, row, options, tell)));
   }
 }
 

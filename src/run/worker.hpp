@@ -12,6 +12,10 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
                          results::Row row, const measure::Options& options,
                          const measure::Progress& progress = {});
 
+/// Builds the rows' kernels across threads, so that measuring them need not.
+void compile_ahead(const suites::Catalog& catalog, const Device& device,
+                   std::span<const results::Row> rows, const measure::Progress& progress);
+
 /// Serves the parent until it hangs up or dies.
 void serve(const suites::Catalog& catalog, const measure::Options& options, int parent);
 

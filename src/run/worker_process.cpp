@@ -101,11 +101,24 @@ int WorkerProcess::end(Seconds grace) {
   return status;
 }
 
-std::optional<results::Row> WorkerProcess::measure(results::Row row,
+std::optional<results::Row> WorkerProcess::measure(const results::Row& row,
                                                    const std::function<bool()>& stop,
                                                    const measure::Progress& progress) {
+  return ask(to_json(row), row, stop, progress);
+}
+
+bool WorkerProcess::compile_ahead(const std::vector<results::Row>& rows,
+                                  const std::function<bool()>& stop,
+                                  const measure::Progress& progress) {
+  const auto answer = ask(fmt::format("{}{}", compile_request, to_json(rows)), {}, stop, progress);
+  return answer && answer->status == results::Status::ok;
+}
+
+std::optional<results::Row> WorkerProcess::ask(const std::string& request, results::Row row,
+                                               const std::function<bool()>& stop,
+                                               const measure::Progress& progress) {
   Channel& channel = channel_.value();
-  channel.send(to_json(row));
+  channel.send(request);
   for (Seconds waited{0}; !stop() && !channel.closed() && waited < timeout_;) {
     const Stopwatch watch;
     const auto line = channel.receive(50ms);

@@ -22,10 +22,18 @@ class WorkerProcess {
 
   /// The measured row, or an `error` row if the worker dies or overruns the timeout; after an
   /// error the worker is of no more use. Nothing if `stop` comes first.
-  std::optional<results::Row> measure(results::Row row, const std::function<bool()>& stop,
+  std::optional<results::Row> measure(const results::Row& row, const std::function<bool()>& stop,
                                       const measure::Progress& progress);
 
+  /// Has it build the rows' kernels. After false, the worker is of no more use.
+  bool compile_ahead(const std::vector<results::Row>& rows, const std::function<bool()>& stop,
+                     const measure::Progress& progress);
+
  private:
+  /// The worker's answer, or `row` as an error.
+  std::optional<results::Row> ask(const std::string& request, results::Row row,
+                                  const std::function<bool()>& stop,
+                                  const measure::Progress& progress);
   /// Gives it `grace` to leave by itself, then kills it. Returns its wait status.
   int end(Seconds grace);
 

@@ -29,7 +29,7 @@ TEST(Traces, LeaveIrregularStepsAsTheyWereSeen) {
 
 /// 120 W, and 6 J for each unit of work.
 Window on_the_line(double rate, double noise = 0) {
-  return {.watts = 120 + 6 * rate + noise, .rate = rate};
+  return {.watts = (120 + 6 * rate) * (1 + noise), .rate = rate};
 }
 
 TEST(Estimates, AMarginalCostLeavesOutBasePowerAndEachLaunchsOwnCost) {
@@ -57,12 +57,13 @@ TEST(Estimates, TwoBasesThatDisagreeGiveAnIntervalThatHoldsBoth) {
   const auto both = pooled({{110, 109, 111}}, {{130, 129, 131}}).value();
   EXPECT_LT(both.low, 110);
   EXPECT_GT(both.high, 130);
+  EXPECT_NEAR(pooled({{110, 100, 120}}, {{118, 117, 119}}).value().value, 117.9, 0.05);
   EXPECT_EQ(pooled(std::nullopt, {{130, 129, 131}}).value().value, 130);
 }
 
 TEST(Estimates, IntervalsHoldTheTruthNineteenTimesInTwenty) {
   std::mt19937_64 chance(1);
-  std::normal_distribution<double> noise(0, 3);
+  std::normal_distribution<double> noise(0, 0.01);
   int bases = 0;
   int costs = 0;
   for (int trial = 0; trial < 1000; ++trial) {

@@ -1,4 +1,5 @@
 // The arith, memory and link suites: that their checks can fail, and what they say of a device.
+#include <atomic>
 #include <cstdlib>
 
 #include "device/cuda/cuda.hpp"
@@ -161,6 +162,20 @@ TEST_P(Machine, APipelineStandsBesideItsParts) {
   EXPECT_THAT(report::findings_of(row),
               ElementsAre(testing::MatchesRegex(
                   "copies alone .*, kernel alone .*, unstreamed .*, ideal overlap .*")));
+}
+
+TEST_P(Machine, KernelsThatWereBuiltAheadAreNotBuiltAgain) {
+  std::atomic<int> builds = 0;
+  const Device counting = fake_device(device(), {.on_build = [&](device::Program&) { ++builds; }});
+  const auto rows = run::make_plan({&named("memory/copy"), &named("memory/l1")}, {device().info()},
+                                   {"bytes=16KiB,16400"}, false)[0]
+                        .rows;
+  double done = 0;
+  run::compile_ahead(suites::catalog(), counting, rows, [&](double share) { done = share; });
+  EXPECT_EQ(done, 1);
+  EXPECT_EQ(builds, 2) << "one row is unsupported, and two share a kernel";
+  EXPECT_EQ(measured(counting, named("memory/l1"), small).status, Status::ok);
+  EXPECT_EQ(builds, 2);
 }
 
 TEST_P(Machine, ALatencyIsShownAsATime) {

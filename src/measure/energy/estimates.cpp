@@ -28,23 +28,29 @@ std::optional<Estimate> intercept(std::span<const Window> windows) {
   if (windows.size() < 4) return std::nullopt;
   const auto [slowest, fastest] = std::ranges::minmax_element(windows, {}, &Window::rate);
   if (fastest->rate < 1.5 * slowest->rate) return std::nullopt;
-  const auto count = static_cast<double>(windows.size());
-  const double rate = mean(windows, std::mem_fn(&Window::rate));
-  const double watts = mean(windows, std::mem_fn(&Window::watts));
-  const double spread = mean(windows, [&](const Window& w) { return std::pow(w.rate - rate, 2); });
+  // A window's error is a share of its power, so the light loads count the most.
+  const auto weighted = [&](const auto& value_of) {
+    return mean(windows, [&](const Window& w) { return value_of(w) / (w.watts * w.watts); }) /
+           mean(windows, [](const Window& w) { return 1 / (w.watts * w.watts); });
+  };
+  const double rate = weighted(std::mem_fn(&Window::rate));
+  const double watts = weighted(std::mem_fn(&Window::watts));
+  const double spread = weighted([&](const Window& w) { return std::pow(w.rate - rate, 2); });
   const double slope =
-      mean(windows, [&](const Window& w) { return (w.rate - rate) * (w.watts - watts); }) / spread;
-  const double misfit = mean(windows, [&](const Window& w) {
-    return std::pow(w.watts - watts - slope * (w.rate - rate), 2);
-  });
+      weighted([&](const Window& w) { return (w.rate - rate) * (w.watts - watts); }) / spread;
+  const double misfit = weighted(
+      [&](const Window& w) { return std::pow(w.watts - watts - slope * (w.rate - rate), 2); });
+  const auto freedom = static_cast<double>(windows.size() - 2);
   return within(watts - slope * rate,
-                reach_for(misfit / (count - 2) * (1 + rate * rate / spread), count - 2));
+                reach_for(misfit / freedom * (1 + rate * rate / spread), freedom));
 }
 
 std::optional<Estimate> pooled(const std::optional<Estimate>& a, const std::optional<Estimate>& b) {
   if (!a || !b) return a ? a : b;
-  return within((a->value + b->value) / 2,
-                std::hypot(reach_of(*a), reach_of(*b), a->value - b->value) / 2);
+  const double both = std::hypot(reach_of(*a), reach_of(*b));
+  const double share_of_b = both > 0 ? std::pow(reach_of(*a) / both, 2) : 0.5;
+  return within(std::lerp(a->value, b->value, share_of_b),
+                std::sqrt(share_of_b * (1 - share_of_b)) * std::hypot(both, a->value - b->value));
 }
 
 Estimate marginal(const Pair& pair, const Estimate& base_watts) {

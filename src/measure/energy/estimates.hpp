@@ -7,10 +7,12 @@
 
 namespace kerngauge::measure::energy {
 
-/// The power at a rate of zero, by least squares. Nothing if the rates are too few or too alike.
+/// The power at a rate of zero, by weighted least squares. Nothing if the rates are too few or too
+/// alike.
 std::optional<results::Estimate> intercept(std::span<const Window> windows);
 
-/// The mean of those that there are. Its interval takes in how far they differ.
+/// The mean of those that there are, the surer weighing more. Its interval takes in how far they
+/// differ.
 std::optional<results::Estimate> pooled(const std::optional<results::Estimate>& a,
                                         const std::optional<results::Estimate>& b);
 

@@ -1,0 +1,28 @@
+#include "run/programs.hpp"
+
+#include <kerngauge/error.hpp>
+#include <set>
+
+namespace kerngauge::run {
+
+std::vector<device::Program> programs_of(const suites::Catalog& catalog, const DeviceInfo& device,
+                                         std::span<const results::Row> rows) {
+  std::vector<device::Program> programs;
+  std::set<std::string> seen;
+  for (const results::Row& row : rows) {
+    const auto benchmark = std::ranges::find(catalog, row.benchmark, &suites::Benchmark::name);
+    measure::Work work;
+    try {
+      work = benchmark->work(device, row.params);
+    } catch (const Unsupported&) {
+      continue;
+    }
+    if (work.launch) work.other_programs.push_back(work.launch->program);
+    for (const device::Program& program : work.other_programs) {
+      if (seen.insert(identity(program)).second) programs.push_back(program);
+    }
+  }
+  return programs;
+}
+
+}  // namespace kerngauge::run
