@@ -187,6 +187,15 @@ void using_sensor(const Job& job, results::Row& row, const std::function<void()>
   }
 }
 
+/// Whether L2 could hold data that the row means to read from memory.
+bool needs_its_flush(const Job& job) {
+  const device::Cost cost = job.work.cost().value_or(device::Cost{});
+  // The energy suite's lighter load has a quarter of the data.
+  const double bytes = cost.memory_bytes / (job.work.is_about_energy ? 4 : 1);
+  return !job.hot_cache && cost.unit_ops == 0 && bytes > 0 &&
+         bytes < 2.0 * static_cast<double>(job.device.info().cache_bytes);
+}
+
 void add_energy(const Job& job, energy::Meter& meter, Workload& workload, const Stream& stream,
                 results::Row& row) {
   workload.spoil_outputs(stream);
@@ -194,11 +203,7 @@ void add_energy(const Job& job, energy::Meter& meter, Workload& workload, const 
   const energy::Load load{&workload, job.work.amount, job.work.cost().has_value()};
   row.energy = energy::steady_energy(session, load, job.work.is_about_energy);
   std::ranges::move(energy::warnings_of(*row.energy), std::back_inserter(row.warnings));
-  // The energy suite's lighter load has a quarter of the data.
-  const device::Cost cost = job.work.cost().value_or(device::Cost{});
-  const double bytes = cost.memory_bytes / (job.work.is_about_energy ? 4 : 1);
-  if (!job.hot_cache && cost.unit_ops == 0 && bytes > 0 &&
-      bytes < 2.0 * static_cast<double>(job.device.info().cache_bytes))
+  if (needs_its_flush(job))
     row.warnings.emplace_back(
         "L2 is not flushed in the energy's window, and may hold this row's data");
   workload.study(session, row);

@@ -87,14 +87,16 @@ TEST(Formats, AllSayWhenARunIsNotComplete) {
 
 /// Later releases may add fields, but must keep each of these as it is.
 TEST(StoredResults, OfSchemaOneOpenWhole) {
-  const std::string path = SOURCE_DIR "/tests/report/schema_1.json";
   if (!std::filesystem::exists(SOURCE_DIR)) GTEST_SKIP() << "the source tree is not here";
-  const std::string text = test::read_file(path);
-  const auto stored = nlohmann::json::parse(text).flatten();
-  const auto again = nlohmann::json::parse(to_json(results::document_from_json(text))).flatten();
-  EXPECT_GT(stored.size(), 100);
-  for (const auto& [pointer, value] : stored.items())
-    EXPECT_EQ(again.at(pointer), value) << pointer;
+  for (const char* path : {SOURCE_DIR "/tests/report/schema_1.json",
+                           SOURCE_DIR "/tests/report/schema_1_math_energy.json"}) {
+    const std::string text = test::read_file(path);
+    const auto stored = nlohmann::json::parse(text).flatten();
+    const auto again = nlohmann::json::parse(to_json(results::document_from_json(text))).flatten();
+    EXPECT_GT(stored.size(), 100);
+    for (const auto& [pointer, value] : stored.items())
+      EXPECT_EQ(again.at(pointer), value) << pointer;
+  }
 }
 
 TEST(StoredResults, ThatCannotBeReadAreRefused) {
