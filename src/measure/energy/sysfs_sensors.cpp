@@ -29,8 +29,8 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return all;
 }
 
-void require_readable(const fs::path& file) {
-  if (first_in(file)) return;
+double read_or_refuse(const fs::path& file) {
+  if (const auto value = first_in(file)) return *value;
   throw NoSensor(fmt::format("{} cannot be read; run as root, or let your user read that file",
                              file.string()));
 }
@@ -38,10 +38,8 @@ void require_readable(const fs::path& file) {
 /// One that may wrap. It must be read before it can do so twice, which takes minutes.
 class Counter {
  public:
-  Counter(fs::path file, double range) : file_(std::move(file)), range_(range) {
-    require_readable(file_);
-    last_ = first_in(file_).value_or(0);
-  }
+  Counter(fs::path file, double range)
+      : file_(std::move(file)), range_(range), last_(read_or_refuse(file_)) {}
 
   std::optional<double> joules() {
     const auto now = first_in(file_);
@@ -60,7 +58,7 @@ class Counter {
   fs::path file_;
   Stopwatch since_last_;
   double range_;
-  double last_ = 0;
+  double last_;
   double total_ = 0;
 };
 
@@ -111,7 +109,7 @@ class Hwmon final : public Sensor {
     if (has_counter) {
       counter_.emplace(folder / file, 0);
     } else {
-      require_readable(power_ = folder / file);
+      read_or_refuse(power_ = folder / file);
     }
     if (file.ends_with("average")) lag = Seconds(1);
     power_cap_watts = scaled(folder / (has_counter ? "power1_max" : "power1_cap"), 1e-6);

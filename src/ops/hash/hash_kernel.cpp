@@ -6,14 +6,11 @@
 #include "ops/hash/compression.hpp"
 #include "ops/pipeline.hpp"
 #include "ops/staging.hpp"
+#include "system/bytes.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::ops {
 namespace {
-
-ConstByteSpan bytes_of(Hasher::Bounds bounds) {
-  return {reinterpret_cast<const std::uint8_t*>(bounds.data()), bounds.size_bytes()};
-}
 
 class HashKernel final : public Hash {
  public:
@@ -47,7 +44,7 @@ class HashKernel final : public Hash {
       std::vector<std::uint64_t> bounds;
       for (std::uint64_t i = first; i <= end && !layout.bounds.empty(); ++i)
         bounds.push_back(layout.bounds[i] - origin);
-      const ConstByteSpan bound_bytes = bytes_of(bounds);
+      const ConstByteSpan bound_bytes = system::bytes_of(bounds);
       // The whole batch decides, so that a short last piece compiles no second kernel.
       const auto enqueue = [this, part = Layout{end - first, layout.length},
                             specialised = worth_specialising(layout)](
@@ -66,7 +63,7 @@ class HashKernel final : public Hash {
                  const Stream& stream) const override {
     const bool aligned = (in.region().offset | out.region().offset) % 16 == 0;
     const Buffer bounds =
-        layout.bounds.empty() ? in.slice(0, 0) : Buffer(device(), bytes_of(layout.bounds));
+        layout.bounds.empty() ? in.slice(0, 0) : Buffer(device(), system::bytes_of(layout.bounds));
     enqueue_hash(kind(), layout, aligned && worth_specialising(layout), shape_, in, bounds, out,
                  stream);
   }

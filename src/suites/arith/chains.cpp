@@ -11,6 +11,7 @@
 #include "ops/launching.hpp"
 #include "suites/arith/chains.cl.hpp"
 #include "suites/arith/minifloat.hpp"
+#include "system/bytes.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::suites {
@@ -143,8 +144,7 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
   const std::uint64_t size = measure::pool_size(chains.chunks, pool_pairs * 2 * scalar / chunk);
   std::vector<Pair<T>> pairs(size * chunk / scalar / 2);
   std::vector<std::uint64_t> bits(2 * pairs.size() + 1);
-  measure::random_fill(seed, measure::Use::input, 0,
-                       {reinterpret_cast<std::uint8_t*>(bits.data()), 8 * bits.size()});
+  measure::random_fill(seed, measure::Use::input, 0, system::writable_bytes_of(bits));
   for (std::size_t i = 0; i < pairs.size() && !chains.zeros; ++i)
     pairs[i] = {drawn<T>(bits[2 * i]), drawn<T>(bits[2 * i + 1])};
   const auto constants = constants_of<T>(chains, bits.back());

@@ -15,6 +15,7 @@
 #include "suites/arith/minifloat.hpp"
 #include "suites/arith/tensor.cl.hpp"
 #include "suites/arith/volta.cl.hpp"
+#include "system/bytes.hpp"
 
 namespace kerngauge::suites {
 namespace {
@@ -71,7 +72,7 @@ void add_tile(measure::Pool& pool, const Tensor& tensor, std::size_t columns, st
   const std::size_t depth = 128 / format.bytes;
   std::vector<std::uint32_t> bits((rows + columns) * depth);
   measure::random_fill(seed, measure::Use::input, 4 * bits.size() * pool.size(),
-                       {reinterpret_cast<std::uint8_t*>(bits.data()), 4 * bits.size()});
+                       system::writable_bytes_of(bits));
   auto drawn = [&, next = bits.begin()](int most) mutable {
     return tensor.zeros ? 0
                         : static_cast<int>(*next++ % static_cast<unsigned>(2 * most + 1)) - most;

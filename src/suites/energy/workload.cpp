@@ -1,7 +1,5 @@
 #include "suites/energy/workload.hpp"
 
-#include <fmt/format.h>
-
 #include "measure/energy/estimates.hpp"
 #include "suites/energy/base_power.hpp"
 #include "system/sizes.hpp"

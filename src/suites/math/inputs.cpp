@@ -6,6 +6,7 @@
 
 #include "measure/random_data.hpp"
 #include "suites/math/exact.hpp"
+#include "system/bytes.hpp"
 
 namespace kerngauge::suites::math {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 std::vector<Arguments> random_words(std::uint64_t seed, std::uint64_t first, std::size_t count) {
   std::vector<Arguments> words(count);
   measure::random_fill(seed, measure::Use::input, first * sizeof(Arguments),
-                       {reinterpret_cast<std::uint8_t*>(words.data()), count * sizeof(Arguments)});
+                       system::writable_bytes_of(words));
   return words;
 }
 

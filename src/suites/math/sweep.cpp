@@ -5,6 +5,7 @@
 #include "ops/launching.hpp"
 #include "ops/shape.hpp"
 #include "suites/math/filter.cl.hpp"
+#include "system/bytes.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::suites::math {
@@ -44,11 +45,6 @@ struct Record {
   std::uint32_t measured, correctly_rounded, flushed, lost, unbounded, over_bound;
 };
 
-template <class T>
-ByteSpan bytes_of(std::span<T> values) {
-  return {reinterpret_cast<std::uint8_t*>(values.data()), values.size_bytes()};
-}
-
 /// In a seeded order, which mixes magnitudes in a vector and evens out the launches.
 std::vector<Span> spans_of(const Interval& interval, std::uint64_t seed) {
   std::mt19937_64 chance(seed);
@@ -77,10 +73,11 @@ Filter filter_on_device(const Judge& judge, const Buffer& results, std::size_t m
   const Buffer out(stream.device(), most * sizeof(Record));
   return [=](std::span<Span> spans) {
     std::vector<Record> records(spans.size());
-    stream.upload(bytes_of(spans), in.slice(0, spans.size_bytes()));
+    stream.upload(system::bytes_of(spans), in.slice(0, spans.size_bytes()));
     ops::enqueue(stream, {program, static_cast<unsigned>(spans.size())}, in, results, out, row_bits,
                  rules.bound, flags);
-    stream.download(out.slice(0, spans.size() * sizeof(Record)), bytes_of(std::span(records)));
+    stream.download(out.slice(0, spans.size() * sizeof(Record)),
+                    system::writable_bytes_of(records));
     stream.finish();
     std::vector<Filtered> all(spans.size());
     std::ranges::transform(records, spans, all.begin(),
@@ -93,7 +90,7 @@ std::vector<Filtered> filter_on_host(Judge judge, const Buffer& results, const S
                                      std::span<Span> spans) {
   judge.oracle = by_libm;
   std::vector<std::uint32_t> got(results.size() / f32.bytes);
-  stream.download(results, bytes_of(std::span(got)));
+  stream.download(results, system::writable_bytes_of(got));
   stream.finish();
   std::vector<Filtered> all(spans.size());
   system::in_parallel(spans.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
@@ -165,7 +162,7 @@ std::optional<Tally> sweep(const Evaluator& evaluator, const Interval& interval,
     const auto batch = std::span(spans).subspan(done, std::min(columns, spans.size() - done));
     std::vector<std::uint32_t> firsts(columns);
     for (std::size_t i = 0; i < columns; ++i) firsts[i] = batch[i % batch.size()].first;
-    stream.upload(bytes_of(std::span(firsts)), starts);
+    stream.upload(system::bytes_of(firsts), starts);
     evaluator.enqueue(starts, results, row_bits);
     for (const Filtered& span : filter(batch)) {
       binades[f32.binade(span.witness.call.arguments[0])].add(span.tally);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+#include "system/bytes.hpp"
 
 namespace kerngauge::ops::gf2n {
 
@@ -46,9 +47,7 @@ Words reversed(ConstWordSpan a, std::uint64_t count);
 /// Bits `parity`, `parity` + 2 and so on, closed up.
 Words every_other_bit(ConstWordSpan a, unsigned parity);
 
-inline std::span<const std::uint8_t> bytes_of(ConstWordSpan a) {
-  return {reinterpret_cast<const std::uint8_t*>(a.data()), a.size_bytes()};
-}
+using system::bytes_of;
 Words words_of(std::span<const std::uint8_t> bytes);
 
 }  // namespace kerngauge::ops::gf2n
