@@ -27,6 +27,7 @@ endif()
 
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(TBB REQUIRED)
@@ -39,7 +40,7 @@ embed_kernels(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded)
 add_library(kerngauge_private INTERFACE)
 target_include_directories(kerngauge_private INTERFACE src)
 target_include_directories(kerngauge_private SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/embedded)
-target_link_libraries(kerngauge_private INTERFACE Boost::headers fmt::fmt)
+target_link_libraries(kerngauge_private INTERFACE Boost::headers fmt::fmt hwy::hwy)
 
 # The library: devices and operations.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/system/*.cpp src/device/*.cpp src/ops/*.cpp)
@@ -59,6 +60,7 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 # Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
 find_library(NTL_LIBRARY ntl REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(SLEEF_LIBRARY sleef REQUIRED)
 
 # The tool, less its main function, so that tests can build it around faulty benchmarks.
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp
@@ -70,6 +72,8 @@ target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_V
 target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
                                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
                                              OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
+# Its functions are found by name, so the linker sees no need of it.
+target_link_libraries(kerngauge_tool PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 
 add_executable(kerngauge_program src/cli/main.cpp)
 set_target_properties(kerngauge_program PROPERTIES OUTPUT_NAME kerngauge)

@@ -11,6 +11,9 @@ target_link_libraries(kerngauge_fakes PUBLIC kerngauge_tool)
 add_executable(kerngauge_faulty fakes/faulty_program.cpp)
 target_link_libraries(kerngauge_faulty PRIVATE kerngauge_fakes)
 
+add_executable(kerngauge_frugal fakes/frugal_program.cpp)
+target_link_libraries(kerngauge_frugal PRIVATE kerngauge::kerngauge)
+
 # Each in a folder of its own, where only a test's LD_LIBRARY_PATH finds it.
 add_library(old_cuda_driver MODULE fakes/old_cuda_driver.cpp)
 target_link_libraries(old_cuda_driver PRIVATE kerngauge_private)
@@ -34,7 +37,7 @@ if(KERNGAUGE_NVIDIA_DIR)
 endif()
 # Optimising GoogleTest's macros takes longer than the tests run.
 target_compile_options(kerngauge_tests PRIVATE -O0)
-add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty old_cuda_driver fake_nvml
+add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty kerngauge_frugal old_cuda_driver fake_nvml
                  example_gf2n example_library)
 
 include(GoogleTest)
@@ -49,7 +52,7 @@ if(KERNGAUGE_SANITIZE)
   target_precompile_headers(kerngauge PRIVATE ${common_headers})
   target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
   add_library(sanitizer_options OBJECT fakes/sanitizer_options.cpp)
-  foreach(program kerngauge_program kerngauge_faulty kerngauge_tests example_gf2n example_library)
+  foreach(program kerngauge_program kerngauge_faulty kerngauge_frugal kerngauge_tests example_gf2n example_library)
     target_sources(${program} PRIVATE $<TARGET_OBJECTS:sanitizer_options>)
   endforeach()
 endif()

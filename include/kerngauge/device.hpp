@@ -40,6 +40,7 @@ struct DeviceInfo {
   bool has_f32_denormals = false;
   /// The newest OpenCL C that it takes, as 120 or 300; 0 for other APIs and the embedded profile.
   unsigned opencl_c_version = 0;
+  std::uint64_t l3_bytes = 0;  ///< Of `cpu`: the one that its first core has a share in.
 };
 
 /// Every usable device: CUDA's, then OpenCL's, then `cpu`.

@@ -138,6 +138,8 @@ struct Survey {
   bool has_driver = true;
 };
 
+inline bool runs_kernels(const DeviceInfo& info) { return info.api != Api::cpu; }
+
 /// The 1 of "cuda:1".
 inline int ordinal_of(const DeviceInfo& info) {
   return std::stoi(info.id.substr(info.id.find(':') + 1));

@@ -55,4 +55,12 @@ void Rehearsal::enqueue(Queue& /*queue*/, const Launch& launch, const Arguments&
   kept.cost += earlier;
 }
 
+std::vector<Launch> rehearse(const DeviceInfo& info,
+                             const std::function<void(const Device&)>& play) {
+  if (!runs_kernels(info)) return {};
+  const auto rehearsal = std::make_shared<Rehearsal>(info);
+  play(Device(rehearsal));
+  return rehearsal->launches();
+}
+
 }  // namespace kerngauge::device

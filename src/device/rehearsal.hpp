@@ -2,6 +2,7 @@
 // played through on it to learn its kernels and its cost without opening the real one.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -28,5 +29,9 @@ class Rehearsal final : public Backend {
   std::map<std::string, Launch> launches_;
   std::uint64_t allocated_bytes_ = 0;
 };
+
+/// The launches of `play` on a rehearsal of a device. One that runs no kernels has none to learn.
+std::vector<Launch> rehearse(const DeviceInfo& info,
+                             const std::function<void(const Device&)>& play);
 
 }  // namespace kerngauge::device

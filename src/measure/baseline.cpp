@@ -80,7 +80,7 @@ class Prefix {
 
 results::Baseline time_reference(const Reference& reference, std::uint64_t seed, double amount) {
   Prefix prefix(reference, seed);
-  results::Baseline baseline{.name = reference.name, .threads = system::thread_count()};
+  results::Baseline baseline{.name = reference.name, .threads = system::threads_at_hand()};
   const auto rate = [&](unsigned threads, double& share) {
     const auto [count, time] = prefix.best_time(threads);
     share = static_cast<double>(reference.input.bytes(0, count)) /
@@ -88,7 +88,9 @@ results::Baseline time_reference(const Reference& reference, std::uint64_t seed,
     return share * amount / time.count();
   };
   baseline.one_thread = rate(1, baseline.one_thread_share);
-  baseline.all_threads = rate(baseline.threads, baseline.all_threads_share);
+  baseline.all_threads_share = baseline.one_thread_share;
+  baseline.all_threads = baseline.threads == 1 ? baseline.one_thread
+                                               : rate(baseline.threads, baseline.all_threads_share);
   return baseline;
 }
 

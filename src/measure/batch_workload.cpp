@@ -72,7 +72,7 @@ results::Check BatchWorkload::check(const Stream& stream) {
 }
 
 std::optional<results::Transfers> BatchWorkload::transfers() const {
-  if (in_.device().info().api == Api::cpu) return std::nullopt;
+  if (!device::runs_kernels(in_.device().info())) return std::nullopt;
   return transfers_;
 }
 

@@ -6,6 +6,7 @@
 #include <kerngauge/error.hpp>
 #include <set>
 
+#include "device/cpu/isa.hpp"
 #include "device/cuda/nvml.hpp"
 #include "measure/energy/steady.hpp"
 #include "measure/limit.hpp"
@@ -56,14 +57,16 @@ bool enough(const Timer& timer, std::size_t count, Seconds spent, const Options&
 }
 
 /// Twice the cache, because it does not evict in strict order. GPUs may understate theirs.
-std::uint64_t flush_bytes(const DeviceInfo& device) {
-  const auto bytes = std::max(2 * device.cache_bytes, device.is_gpu ? 64 * MiB : MiB);
-  return std::min(bytes, device.max_buffer_bytes / 4);
+std::uint64_t flush_bytes(const Job& job) {
+  const DeviceInfo& device = job.device.info();
+  const std::uint64_t in_use = device.cache_bytes * job.threads / system::thread_count();
+  return std::min(std::max(2 * in_use, device.is_gpu ? 64 * MiB : MiB),
+                  device.max_buffer_bytes / 4);
 }
 
 Samples sample_until_certain(const Job& job, Workload& workload, const Stream& stream,
                              const Options& options) {
-  const Buffer flush(job.device, job.hot_cache ? 0 : flush_bytes(job.device.info()));
+  const Buffer flush(job.device, job.hot_cache ? 0 : flush_bytes(job));
   const auto run_until = [&](const Stopwatch& watch, Seconds time) {
     while (watch.elapsed() < time) {
       stream.fill(flush, 0);
@@ -120,6 +123,18 @@ Samples sample_once(const Job& job, Workload& workload, const Stream& stream,
   return samples;
 }
 
+Samples sample(const Job& job, Workload& workload, const Stream& stream, const Options& options,
+               results::Row& row) {
+  Samples samples;
+  device::cpu::take_used();
+  system::on_threads(job.threads, [&] {
+    samples =
+        (options.profile ? sample_once : sample_until_certain)(job, workload, stream, options);
+  });
+  if (!device::runs_kernels(job.device.info())) row.instructions = device::cpu::take_used();
+  return samples;
+}
+
 results::Kernel describe_kernel(const Device& device, const Work& work) {
   const device::Launch& launch = *work.launch;
   device::KernelFacts facts = device.backend().kernel(launch.program).facts;
@@ -172,6 +187,11 @@ std::optional<std::string> fault_in(const results::Check& check) {
 bool passes(Workload& workload, const Stream& stream, results::Row& row) {
   row.check = workload.check(stream);
   row.message = fault_in(*row.check);
+  if (row.instructions.size() == 1 && row.check->reference.starts_with(row.instructions[0])) {
+    row.check->scope =
+        fmt::format("cpu calls {} itself, so the check covers only its split across threads",
+                    row.instructions[0]);
+  }
   workload.annotate(row);
   row.status = row.message ? results::Status::wrong : results::Status::ok;
   return !row.message;
@@ -227,14 +247,15 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   if (job.work.launch) row.kernel = describe_kernel(job.device, job.work);
   auto workload = job.prepare();
   if (job.progress) workload->progress = job.progress;
-  Samples samples =
-      (options.profile ? sample_once : sample_until_certain)(job, *workload, stream, options);
+  Samples samples = sample(job, *workload, stream, options, row);
 
   if (!passes(*workload, stream, row)) return row;
   if (meter != nullptr) {
     results::Row with_energy = row;
-    using_sensor(job, with_energy,
-                 [&] { add_energy(job, *meter, *workload, stream, with_energy); });
+    system::on_threads(job.threads, [&] {
+      using_sensor(job, with_energy,
+                   [&] { add_energy(job, *meter, *workload, stream, with_energy); });
+    });
     if (!passes(*workload, stream, row)) return row;
     row = std::move(with_energy);
   }
@@ -250,10 +271,13 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   }
   row.transfers = workload->transfers();
   if (row.transfers) row.transfers->shown = job.work.shows_transfers;
-  if (!options.profile) row.comparisons = workload->comparisons(stream);
-  const auto time_baseline = workload->baseline();
-  workload.reset();
-  if (time_baseline && !options.profile) row.baseline = time_baseline(job.work.amount);
+  if (options.profile) return row;
+  system::on_threads(job.threads, [&] {
+    row.comparisons = workload->comparisons(stream);
+    const auto time_baseline = workload->baseline();
+    workload.reset();
+    if (time_baseline) row.baseline = time_baseline(job.work.amount);
+  });
   return row;
 }
 

@@ -6,6 +6,7 @@
 
 #include "measure/energy/meter.hpp"
 #include "measure/workload.hpp"
+#include "system/threads.hpp"
 
 namespace kerngauge::measure {
 
@@ -31,6 +32,8 @@ struct Job {
   Progress progress;
   /// Throws Unsupported if the device has no sensor that can be read.
   std::function<energy::Meter&(const Device&)> meter = energy::Meter::of;
+  /// Of the host, for all that is timed. Preparing and checking use every one.
+  unsigned threads = system::thread_count();
 };
 
 /// Fills in the status and the figures of `row`, which names the case. Throws what the device does.

@@ -40,6 +40,16 @@ struct Work {
   [[nodiscard]] std::optional<device::Cost> cost() const {
     return launch ? launch->cost : queued_cost;
   }
+
+  /// A device that runs no kernels runs their native twins, and queues nothing.
+  [[nodiscard]] Work as_run_on(const DeviceInfo& device) && {
+    if (!device::runs_kernels(device)) {
+      launch.reset();
+      other_programs.clear();
+      queued_cost.reset();
+    }
+    return std::move(*this);
+  }
 };
 
 /// Told the share that is done of a long step. Each call gives the row its whole timeout again.

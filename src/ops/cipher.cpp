@@ -8,6 +8,19 @@
 namespace kerngauge::ops {
 namespace {
 
+/// Native code has no launch.
+struct Implementation {
+  decltype(&make_aes_kernel) make;
+  decltype(&aes_launch) launch = nullptr;
+};
+
+Implementation implementation_on(const DeviceInfo& device, Family family) {
+  if (!device::runs_kernels(device))
+    return {family == Family::aes ? make_native_aes : make_native_des};
+  if (family == Family::aes) return {make_aes_kernel, aes_launch};
+  return {make_des_kernel, des_launch};
+}
+
 const char* name_of(Family family) { return family == Family::aes ? "AES" : "DES"; }
 
 void check_key(Family family, std::size_t size) {
@@ -42,17 +55,15 @@ Counter advanced(const Counter& counter, std::uint64_t blocks) {
 
 std::optional<Launch> cipher_launch(const DeviceInfo& device, Family family, std::size_t key_bytes,
                                     Mode mode, std::uint64_t bytes, const Shape& shape) {
-  if (device.api == Api::cpu) return std::nullopt;
-  if (family == Family::aes) return aes_launch(device, key_bytes, mode, bytes, shape);
-  return des_launch(device, key_bytes, bytes, shape);
+  const auto launch = implementation_on(device, family).launch;
+  if (launch == nullptr) return std::nullopt;
+  return launch(device, key_bytes, mode, bytes, shape);
 }
 
 std::shared_ptr<const Cipher> Cipher::make(const Device& device, Family family, ConstByteSpan key,
                                            const Shape& shape) {
   check_key(family, key.size());
-  if (device.info().api == Api::cpu) return make_native_cipher(device, family, key);
-  if (family == Family::aes) return make_aes_kernel(device, key, shape);
-  return make_des_kernel(device, key, shape);
+  return implementation_on(device.info(), family).make(device, key, shape);
 }
 
 void Cipher::run(Mode mode, const Counter& counter, ConstByteSpan in, ByteSpan out) const {

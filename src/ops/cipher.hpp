@@ -18,7 +18,6 @@ std::optional<Launch> cipher_launch(const DeviceInfo& device, Family family, std
 
 class Cipher {
  public:
-  /// Chooses between kernel and native code, as `cipher_launch` does.
   static std::shared_ptr<const Cipher> make(const Device& device, Family family, ConstByteSpan key,
                                             const Shape& shape = {});
 

@@ -14,12 +14,13 @@ namespace {
 
 using results::Status;
 
-/// A word that nobody chose, such as cache=cold, would only repeat on every line.
+/// A word that nobody chose, such as cache=cold, would only repeat on every line. So would all
+/// threads.
 std::string params_text(const results::Row& row) {
   std::vector<std::string> parts;
   for (const auto& [axis, value] : row.params) {
     const bool is_default = std::ranges::count(row.defaults, axis) > 0;
-    if (is_default && std::holds_alternative<std::string>(value)) continue;
+    if (is_default && (std::holds_alternative<std::string>(value) || axis == "threads")) continue;
     parts.push_back(fmt::format("{}={}", axis, value_text(axis, value)));
   }
   return fmt::to_string(fmt::join(parts, " "));
@@ -147,15 +148,24 @@ std::vector<std::string> findings_of(const results::Row& row) {
 }
 
 std::vector<std::string> notes_of(const results::Row& row) {
-  std::vector<std::string> notes = row.notes;
+  std::vector<std::string> notes;
+  if (!row.instructions.empty())
+    notes.push_back(fmt::format("on {}", fmt::join(row.instructions, ", ")));
+  notes.insert(notes.end(), row.notes.begin(), row.notes.end());
   notes.insert(notes.end(), row.warnings.begin(), row.warnings.end());
   if (row.check && row.check->scope) notes.push_back(*row.check->scope);
   return notes;
 }
 
+std::string threads_text(unsigned threads) {
+  return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
+}
+
 std::string device_text(const results::Device& device) {
-  return fmt::format("{}  {}, driver {}{}", device.id, device.name, device.driver,
-                     device.compiler ? ", " + *device.compiler : "");
+  const bool counts_threads = device.id == "cpu" && device.compute_units;
+  return fmt::format("{}  {}, {}driver {}{}", device.id, device.name,
+                     counts_threads ? threads_text(*device.compute_units) + ", " : "",
+                     device.driver, device.compiler ? ", " + *device.compiler : "");
 }
 
 std::string tally_text(const results::Document& document) {

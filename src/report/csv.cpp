@@ -104,7 +104,8 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
       {"marginal", cell(energy.marginal, &results::Estimate::value)},
       {"marginal_low", cell(energy.marginal, &results::Estimate::low)},
       {"marginal_high", cell(energy.marginal, &results::Estimate::high)},
-      {"base_watts", cell(energy.base_watts, &results::Estimate::value)}};
+      {"base_watts", cell(energy.base_watts, &results::Estimate::value)},
+      {"instructions", cell(fmt::to_string(fmt::join(row.instructions, " | ")))}};
 }
 
 }  // namespace

@@ -103,14 +103,17 @@ std::string Table::close(const results::Document& document) const {
   std::string summary = tally_text(document) + ".";
   std::vector<std::string> peers;
   unsigned threads = 0;
+  bool follows_rows = false;
   for (const results::Row& row : document.results) {
     if (!row.baseline) continue;
     if (std::ranges::count(peers, row.baseline->name) == 0) peers.push_back(row.baseline->name);
     threads = std::max(threads, row.baseline->threads);
+    follows_rows |= results::find(row.params, "threads") != nullptr &&
+                    std::ranges::count(row.defaults, "threads") == 0;
   }
   if (!peers.empty()) {
-    summary += fmt::format(" The CPU is {} on {} thread{}.", fmt::join(peers, " or "), threads,
-                           threads == 1 ? "" : "s");
+    summary += fmt::format(" The CPU is {} on {}.", fmt::join(peers, " or "),
+                           follows_rows ? "the row's `threads`" : threads_text(threads));
   }
   if (std::ranges::any_of(document.results, is_math))
     summary += " `loop` is the time of the loop alone, as a share of the row's.";

@@ -70,6 +70,7 @@ struct Baseline {
   unsigned threads = 0;
   double one_thread_share = 0;  ///< How much of the row's work was timed.
   double all_threads_share = 0;
+  std::vector<Comparison> slower;  ///< Other libraries that were timed, on one thread.
 };
 
 struct Kernel {
@@ -179,6 +180,7 @@ struct Row {
   std::vector<Comparison> comparisons;
   std::optional<Accuracy> accuracy;
   std::optional<Energy> energy;
+  std::vector<std::string> instructions;  ///< What the timed code ran on, where that is the CPU.
 };
 
 struct Device {

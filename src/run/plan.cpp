@@ -125,6 +125,20 @@ results::Row make_row(const Benchmark& benchmark, const DeviceInfo& device, cons
   return row;
 }
 
+/// Without the rows that vary an axis which the device lacks.
+std::vector<Params> wide_sweep(const Benchmark& benchmark, const DeviceInfo& device,
+                               const Params& quick) {
+  std::vector<Params> rows;
+  if (benchmark.sweep) rows = benchmark.sweep(device, quick);
+  for (const Axis& axis : benchmark.axes) {
+    for (const Value& value : axis.wide) rows.push_back({{axis.name, value}});
+    if (!axis.exists_on(device))
+      std::erase_if(rows,
+                    [&](const Params& row) { return results::find(row, axis.name) != nullptr; });
+  }
+  return rows;
+}
+
 std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& device,
                                   const Settings& settings, bool full, bool named) {
   std::vector<results::Row> rows;
@@ -136,9 +150,8 @@ std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& 
       std::ranges::move(benchmark.also_quick(device, quick, named || full),
                         std::back_inserter(variations));
     }
-    if (full && benchmark.sweep && benchmark.runs_on(device)) {
-      std::ranges::move(benchmark.sweep(device, quick), std::back_inserter(variations));
-    }
+    if (full && benchmark.runs_on(device))
+      std::ranges::move(wide_sweep(benchmark, device, quick), std::back_inserter(variations));
     for (const Params& varied : variations) {
       results::Row row = make_row(benchmark, device, set, varied);
       if (seen.insert(row.params).second) rows.push_back(std::move(row));
@@ -161,6 +174,8 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
       const bool usual =
           benchmark->runs_on(device) && (!benchmark->is_quick_on || benchmark->is_quick_on(device));
       if (!usual && !named) continue;
+      // A GPU's suite is whole without what only a processor has.
+      if (!usual && benchmark->on == suites::On::cpu && benchmarks.size() > 1) continue;
       auto own = rows_of(*benchmark, device, parsed, full, named);
       check_row_count(count += own.size());
       std::ranges::move(own, std::back_inserter(rows));

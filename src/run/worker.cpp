@@ -21,16 +21,22 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
                          const measure::Progress& progress) {
   try {
     const Device device = open();
-    if (!benchmark.runs_on(device.info()))
-      throw Unsupported("this suite is for CUDA and OpenCL devices; PoCL makes the CPU one");
-    const measure::Work work = benchmark.work(device.info(), row.params);
+    if (!benchmark.runs_on(device.info())) {
+      throw Unsupported(
+          benchmark.on == suites::On::cpu
+              ? "this benchmark is for the device cpu"
+              : "this benchmark is for CUDA and OpenCL devices; PoCL makes the CPU one");
+    }
+    const auto restriction = suites::restriction_from(row.params);
+    const measure::Work work = benchmark.work(device.info(), row.params).as_run_on(device.info());
     const measure::Job job{
         .device = device,
         .work = work,
         .prepare = [&] { return benchmark.prepare(device, row.params, options.seed); },
         .throttle_causes = measure::throttle_sensor(device.info()),
         .hot_cache = work.hot_cache || suites::wants_hot_cache(row.params),
-        .progress = progress};
+        .progress = progress,
+        .threads = suites::threads_from(device.info(), row.params)};
     return measure::measure(row, job, options);
   } catch (const Unsupported& refusal) {
     row.status = results::Status::unsupported;

@@ -11,12 +11,9 @@ inline auto always(const Value& value) {
 }
 
 /// The first word is the default.
-inline Axis one_of(const char* name, std::vector<std::string> words, bool kernels_only = false) {
+inline Axis one_of(const char* name, std::vector<std::string> words, On on = On::any) {
   const Value first = words[0];
-  return {.name = name,
-          .words = std::move(words),
-          .kernels_only = kernels_only,
-          .fallback = always(first)};
+  return {.name = name, .words = std::move(words), .on = on, .fallback = always(first)};
 }
 
 /// It takes whatever a cipher does, so that one --set serves every suite.

@@ -14,6 +14,13 @@ namespace kerngauge::suites {
 using results::Params;
 using results::Value;
 
+/// The devices that an axis or a benchmark is for.
+enum class On : std::uint8_t { any, kernels, cpu };
+
+inline bool holds(On where, const DeviceInfo& device) {
+  return where == On::any || (where == On::kernels) == device::runs_kernels(device);
+}
+
 struct Axis {
   std::string name;
   /// It takes one of these words, a multiple of `step` in [least, most], or what `read` does.
@@ -21,17 +28,16 @@ struct Axis {
   std::uint64_t least = 1;
   std::uint64_t most = 0;
   std::uint64_t step = 1;
-  bool kernels_only = false;
+  On on = On::any;
   /// The value when none is chosen, given those of the earlier axes. Without this, the axis is
   /// then left out of the params.
   std::function<Value(const DeviceInfo&, const Params&)> fallback;
   /// The value of any other text. It throws InvalidArgument with the rule that the text breaks.
   std::function<Value(const std::string&)> read;
-  std::string form;  ///< Of that text, as in "LO:HI".
+  std::string form;         ///< Of that text, as in "LO:HI".
+  std::vector<Value> wide;  ///< What --full tries in every benchmark that has the axis.
 
-  [[nodiscard]] bool exists_on(const DeviceInfo& device) const {
-    return !kernels_only || device.api != Api::cpu;
-  }
+  [[nodiscard]] bool exists_on(const DeviceInfo& device) const { return holds(on, device); }
 };
 
 struct Benchmark {
@@ -44,8 +50,8 @@ struct Benchmark {
   std::function<std::unique_ptr<measure::Workload>(const Device&, const Params&,
                                                    std::uint64_t seed)>
       prepare;
-  /// On `cpu` it is then unsupported, and left out of the quick set.
-  bool kernels_only = false;
+  /// Elsewhere it is unsupported, and left out of the quick set.
+  On on = On::any;
   /// Further rows that need no --full, as `sweep` gives them. `named` is false in the quick set.
   std::function<std::vector<Params>(const DeviceInfo&, const Params& first, bool named)> also_quick;
   /// Without this, it is in every device's quick set.
@@ -53,9 +59,7 @@ struct Benchmark {
   /// Only a pattern that begins with its suite's name selects it.
   bool only_by_name = false;
 
-  [[nodiscard]] bool runs_on(const DeviceInfo& device) const {
-    return !kernels_only || device.api != Api::cpu;
-  }
+  [[nodiscard]] bool runs_on(const DeviceInfo& device) const { return holds(on, device); }
 };
 
 using Catalog = std::vector<Benchmark>;

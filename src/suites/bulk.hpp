@@ -1,11 +1,9 @@
-// What the suites of bulk work share: the sizes of their data, and what OpenSSL vouches for.
+// What the suites of bulk work share: the sizes of their data.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <kerngauge/device.hpp>
-#include <optional>
-#include <string>
 
 #include "system/sizes.hpp"
 
@@ -20,10 +18,5 @@ inline std::uint64_t default_bytes(const DeviceInfo& device, std::uint64_t per_u
 
 /// The classic self-test takes 2^22 blocks of 16 bytes.
 inline constexpr std::uint64_t self_test_blocks = 1U << 22;
-
-inline std::optional<std::string> openssl_scope(const DeviceInfo& device) {
-  if (device.api != Api::cpu) return std::nullopt;
-  return "cpu calls OpenSSL itself, so the check covers only its split across threads";
-}
 
 }  // namespace kerngauge::suites

@@ -1,19 +1,24 @@
-// The axes that say how a launch runs, whatever it computes: `cache`, `block` and `grid`.
+// The axes that say how a launch runs, whatever it computes: `cache`, and its shape.
 #pragma once
 
+#include "device/cpu/isa.hpp"
 #include "ops/shape.hpp"
 #include "suites/benchmark.hpp"
 
 namespace kerngauge::suites {
 
 Axis grid_axis();
-/// `block` and `grid`.
+/// `block` and `grid` for kernels; `threads` and `isa` for `cpu`.
 std::vector<Axis> with_shape_axes(std::vector<Axis> own);
 /// `cache` as well.
 std::vector<Axis> with_launch_axes(std::vector<Axis> own);
 
 ops::Shape shape_from(const Params& params);
 
+/// Throws Unsupported if the device has fewer.
+unsigned threads_from(const DeviceInfo& device, const Params& params);
+/// Null unless `isa` names one.
+std::unique_ptr<device::cpu::Restriction> restriction_from(const Params& params);
 bool wants_hot_cache(const Params& params);
 
 }  // namespace kerngauge::suites

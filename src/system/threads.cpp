@@ -6,17 +6,46 @@
 
 #include <algorithm>
 
-namespace kerngauge::system {
+#include "system/cgroup.hpp"
 
-unsigned thread_count() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+namespace kerngauge::system {
+namespace {
+
+unsigned arena_threads() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
+
+}  // namespace
+
+unsigned thread_count() {
+  // oneTBB follows the affinity, but knows nothing of quotas.
+  static const unsigned count =
+      std::min(static_cast<unsigned>(tbb::info::default_concurrency()), cgroup_processors());
+  return count;
+}
+
+unsigned threads_at_hand() { return std::min(arena_threads(), thread_count()); }
 
 void in_parallel(std::uint64_t count, std::uint64_t piece,
                  const std::function<void(std::uint64_t, std::uint64_t)>& work) {
+  if (count <= piece) {
+    if (count != 0) work(0, count);
+    return;
+  }
   // A caller that holds a lock must not be handed other callers' pieces while it waits.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::uint64_t{0}, count, piece,
-                      [&](std::uint64_t first) { work(first, std::min(piece, count - first)); });
-  });
+  const auto share_out = [&] {
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(std::uint64_t{0}, count, piece,
+                        [&](std::uint64_t first) { work(first, std::min(piece, count - first)); });
+    });
+  };
+  if (arena_threads() <= thread_count()) return share_out();
+  // Never destroyed, so that a static object's destructor may still call the library.
+  static auto& within_quota = *new tbb::task_arena(static_cast<int>(thread_count()));
+  within_quota.execute(share_out);
+}
+
+void on_threads(unsigned threads, const std::function<void()>& action) {
+  if (threads >= threads_at_hand()) return action();
+  tbb::task_arena(static_cast<int>(threads)).execute(action);
 }
 
 }  // namespace kerngauge::system

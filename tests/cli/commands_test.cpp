@@ -52,12 +52,14 @@ TEST_P(Program, MeasuresTheMachineOrSaysWhyNot) {
       GetParam());
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const json rows = json::parse(outcome.out)["results"];
-  ASSERT_EQ(rows.size(), 34);
+  ASSERT_EQ(rows.size(), GetParam() == "cpu" ? 35 : 34);
   for (const json& row : rows) {
     const std::string name = row["benchmark"];
     const bool optional =
-        name.ends_with("f16") || name.starts_with("arith/tensor") || name == "link/peer";
-    if (row["status"] == "unsupported" && (optional || GetParam() == "cpu")) continue;
+        name.ends_with("f16") || name.starts_with("arith/tensor") || name == "link/peer" ||
+        name == "memory/l3" ||
+        (GetParam() == "cpu" && (name.starts_with("link") || name == "memory/shared"));
+    if (row["status"] == "unsupported" && optional) continue;
     ASSERT_EQ(row["status"], "ok") << name << row["message"];
     EXPECT_EQ(row["check"]["checked"], row["check"]["total"]);
   }
@@ -65,7 +67,7 @@ TEST_P(Program, MeasuresTheMachineOrSaysWhyNot) {
 }
 
 TEST_P(Program, HoldsALaterRowAgainstTheMemorysPeak) {
-  if (GetParam() == "cpu") GTEST_SKIP() << "it has no memory suite";
+  if (GetParam() == "cpu") GTEST_SKIP() << "its work has no cost in bytes";
   const Outcome outcome =
       Sandbox().run("kerngauge run gf2n/add memory/copy --min-time 1ms --json - -d " + GetParam());
   const json rows = json::parse(outcome.out)["results"];
@@ -165,7 +167,8 @@ TEST(Run, ProgressAndColourAreForTerminalsOnly) {
 TEST(List, GivesEachAxisWithItsDefault) {
   const Outcome outcome = Sandbox().run("kerngauge list sha1 -d cpu");
   EXPECT_THAT(outcome.out,
-              testing::ContainsRegex("length=16 count=2\\^[0-9]+ keep=20 cache=cold\\|hot\n"));
+              testing::ContainsRegex("length=16 count=2\\^[0-9]+ keep=20 cache=cold\\|hot "
+                                     "threads=[0-9]+\n +isa=auto\\|portable"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("md5")));
 }
 

@@ -6,7 +6,6 @@
 #include "gf2n/agreement.hpp"
 #include "ops/gf2n/engines.hpp"
 #include "ops/gf2n/field.hpp"
-#include "ops/gf2n/host/product.hpp"
 
 namespace kerngauge::test {
 namespace {
@@ -60,8 +59,8 @@ TEST_P(Gf2n, MultipliesAtEachSwitchByClmul) {
 }
 
 TEST_P(Gf2n, MultipliesAtEachSwitchOfLongElements) {
-  for (const std::uint64_t n : both_sides({ops::gf2n::most_lone_team_degree, most_team_degree,
-                                           64 * (ops::gf2n::fourier_words - 1)})) {
+  for (const std::uint64_t n :
+       both_sides({ops::gf2n::most_lone_team_degree, most_team_degree, 1U << 19})) {
     expect_products(GF2n::ring(n, device()), 1);
   }
   // In a batch, teams go on to their limit.
@@ -70,9 +69,7 @@ TEST_P(Gf2n, MultipliesAtEachSwitchOfLongElements) {
 
 TEST_P(Gf2n, MultipliesElementsWhoseTransformHasThreeGroups) {
   const std::uint64_t n = full_run() ? 1U << 24 : 9'000'001;
-#ifdef __SANITIZE_ADDRESS__
-  if (GetParam() == "cpu") GTEST_SKIP() << "it takes minutes without optimisation";
-#endif
+  if (sanitized && GetParam() == "cpu") GTEST_SKIP() << "it takes minutes without optimisation";
   expect_products(GF2n::ring(n, device()), 1);
 }
 
@@ -165,6 +162,26 @@ TEST_P(Gf2n, EvaluatesLongPolynomialsAtFewPoints) {
   }
 }
 
+TEST_P(Gf2n, WorksThroughLongArraysInSlabs) {
+  if (sanitized) GTEST_SKIP() << "it is slow there";
+  const GF2n field(163, device());
+  const std::size_t count = 3 * device().info().compute_units * MiB / 2 / field.element_bytes() + 5;
+  const Bytes wide = random_bytes(count * 41);
+  const GF2nArray a = field.reduce(Buffer(device(), wide), 41);
+  for (const std::size_t i : {std::size_t{0}, count / 2, count - 1}) {
+    EXPECT_EQ(a.at(i),
+              ntl::remainder(Polynomial::from_bytes({&wide[41 * i], 41}), field.modulus()));
+  }
+  EXPECT_TRUE(a.sqrt().square().to_bytes() == a.to_bytes());
+  // Each third fits in one slab.
+  const GF2nArray x = a.part(7, 1);
+  const std::size_t low = count / 3;
+  EXPECT_EQ(a.evaluate(x).at(0),
+            (a.part(0, low).evaluate(x) + x.pow(low) * a.part(low, low).evaluate(x) +
+             x.pow(2 * low) * a.part(2 * low, count - 2 * low).evaluate(x))
+                .at(0));
+}
+
 TEST_P(Gf2n, TakesArraysPast4GiB) {
   if (!full_run() || !device().info().is_gpu || device().info().max_buffer_bytes < 16 * GiB) {
     GTEST_SKIP() << "it needs --full and a large GPU";
@@ -195,9 +212,7 @@ TEST(Gf2nMemory, OneProductTakesUnder32Operands) {
     engine->multiply(a, Buffer(device, a.size()), Buffer(device, a.size()),
                      Stream::default_of(device));
     EXPECT_LT(rehearsal->allocated_bytes(), 32 * a.size()) << n;
-#ifdef __SANITIZE_ADDRESS__
-    if (n > 1U << 20) break;
-#endif
+    if (sanitized && n > 1U << 18) break;
   }
 }
 

@@ -1,7 +1,6 @@
 // Default moduli, the test for factors, and the host's arithmetic under them.
 #include "device/compile_cache.hpp"
 #include "gf2n/agreement.hpp"
-#include "ops/gf2n/host/carryless.hpp"
 #include "ops/gf2n/host/default_modulus.hpp"
 #include "ops/gf2n/host/irreducible.hpp"
 #include "ops/gf2n/host/product.hpp"
@@ -76,32 +75,13 @@ TEST(Moduli, TheTestForFactorsAgreesWithNtl) {
   }
 }
 
-TEST(HostProducts, AgreeWithNtlAtEachSwitchAndForUnequalLengths) {
-  const std::size_t k = karatsuba_words;
-  for (const auto& [a_words, b_words] : {std::pair<std::size_t, std::size_t>{1, 1},
-                                         {k - 1, k - 1},
-                                         {k, k},
-                                         {2 * k + 1, k + 1},
-                                         {2 * k + 1, k + 2},
-                                         {k, 9 * k},
-                                         {fourier_words, fourier_words + 5}}) {
-    const Polynomial a = random_polynomial(64 * a_words, 1);
-    const Polynomial b = random_polynomial(64 * b_words, 2);
-    EXPECT_EQ(Polynomial::from_words(product(a.words(), b.words())), ntl::product(a, b)) << a_words;
+TEST(HostProducts, AgreeWithNtlWhereThreadsAndTransformsTakeOver) {
+  for (const std::size_t words : {most_words_in_lanes, most_words_in_lanes + 1, fourier_words}) {
+    if (sanitized && words == fourier_words) continue;
+    const Polynomial a = random_polynomial(64 * words, 1);
+    const Polynomial b = random_polynomial(64 * words + (words == fourier_words ? 320 : 0), 2);
+    EXPECT_EQ(Polynomial::from_words(product(a.words(), b.words())), ntl::product(a, b)) << words;
   }
-}
-
-TEST(HostProducts, AProcessorWithoutTheInstructionGetsTheSameAnswers) {
-  const Polynomial a = random_polynomial(320, 1);
-  const Polynomial b = random_polynomial(320, 2);
-  Words out(10);
-  portable_carryless().multiply(a.words(), b.words(), out.data());
-  EXPECT_EQ(Polynomial::from_words(out), ntl::product(a, b));
-  portable_carryless().square(a.words(), out.data());
-  EXPECT_EQ(Polynomial::from_words(out), ntl::product(a, a));
-  const Wide slow = portable_carryless().inner_product(a.words().data(), b.words().data(), 5);
-  const Wide fast = carryless().inner_product(a.words().data(), b.words().data(), 5);
-  EXPECT_EQ(std::pair(slow.low, slow.high), std::pair(fast.low, fast.high));
 }
 
 }  // namespace

@@ -20,7 +20,6 @@ using Words = std::vector<std::string>;
 TEST_ON(all_devices(), Gf2nSuite);
 
 TEST_P(Gf2nSuite, OneWrongBitOfAnOperandIsFoundAndShown) {
-  if (GetParam() == "cpu") GTEST_SKIP() << "native code cannot reach a fake device's memory";
   const Device faulty = fake_device(device(), {.on_upload = [](Bytes& bytes) {
                                       if (bytes.size() == 16 * 99) bytes[16 * 70] ^= 1;
                                     }});

@@ -39,7 +39,7 @@ TEST_P(Measuring, ARightRowHasEveryPart) {
   ASSERT_EQ(row.status, Status::ok) << row.message.value_or("");
   EXPECT_EQ(row.check->checked, 4096);
   EXPECT_EQ(row.check->total, 4096);
-  EXPECT_EQ(row.check->scope.has_value(), on_cpu);
+  EXPECT_EQ(row.instructions.empty(), !on_cpu);
   EXPECT_GE(row.time->samples.size(), measure::fewest_samples);
   EXPECT_EQ(row.time->median, measure::median(row.time->samples));
   EXPECT_LE(row.time->low.value(), row.time->median);

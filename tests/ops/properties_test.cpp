@@ -89,7 +89,7 @@ void hash_mixed(const Device& device) {
             oracle::digests(algorithm, keep, messages, bounds));
 }
 
-TEST_ON(all_devices(), AgreesWithOpenssl);
+TEST_ON(all_targets(), AgreesWithOpenssl);
 
 TEST_P(AgreesWithOpenssl, AesEcb) { check(aes_ecb, device()); }
 TEST_P(AgreesWithOpenssl, AesCtr) { check(aes_ctr, device()); }

@@ -51,7 +51,7 @@ void expect_ecb_both_ways(const EcbCipher& cipher, const Record& record) {
 }
 
 class Vectors : public WithVectors {};
-INSTANTIATE_TEST_SUITE_P(, Vectors, testing::ValuesIn(all_devices()), device_label);
+INSTANTIATE_TEST_SUITE_P(, Vectors, testing::ValuesIn(all_targets()), device_label);
 
 TEST_P(Vectors, NistAesEcb) {
   const auto records = records_in("aes", "ECB");

@@ -97,7 +97,7 @@ TEST(Plans, TheQuickSetLeavesOutWhatHasNoMeaningOnADevice) {
   const Plan plan =
       make_plan(select_benchmarks(catalog, {}),
                 {Device("cpu").info(), device::cuda::typical_device(90)}, {}, false, false);
-  EXPECT_EQ(plan[0].rows.size(), 23);
+  EXPECT_EQ(plan[0].rows.size(), 9 + 9 + 23 + 2 * 25);
   EXPECT_EQ(plan[1].rows.size(), 55 + 40) << "a lone GPU has no peer";
 }
 

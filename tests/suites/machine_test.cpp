@@ -39,6 +39,7 @@ results::Check checked_once(measure::Workload& workload, const Device& device) {
 
 TEST_ON(kernel_devices(), MachineKernels);
 TEST_ON(kernel_devices(), Machine);
+TEST_ON(all_devices(), AnyMachine);
 
 // Small enough for Oclgrind, in sizes that fill no block, with a grid that strides.
 TEST_P(MachineKernels, AreRightAtRaggedSizes) {
@@ -59,7 +60,7 @@ TEST_P(MachineKernels, AreRightAtRaggedSizes) {
   }
 }
 
-TEST_P(Machine, SpoiltDataOnItsWayInMakesEachRowWrong) {
+TEST_P(AnyMachine, SpoiltDataOnItsWayInMakesEachRowWrong) {
   const Device faulty = fake_device(device(), {.on_upload = [](Bytes& bytes) {
                                       // All but the guard zones. A chase is led to another line,
                                       // and so stays within its set.
@@ -72,6 +73,7 @@ TEST_P(Machine, SpoiltDataOnItsWayInMakesEachRowWrong) {
         "arith/tensor-i8", "memory/read", "memory/copy", "memory/triad", "memory/l1", "memory/l2",
         "memory/shared", "memory/latency", "memory/roofline", "link/upload", "link/download",
         "link/duplex", "link/pipeline"}) {
+    if (!named(name).runs_on(device().info())) continue;
     const Row row = measured(faulty, named(name), small_for(name));
     if (row.status == Status::unsupported && (name.ends_with("f16") || name.ends_with("i8")))
       continue;
@@ -80,9 +82,10 @@ TEST_P(Machine, SpoiltDataOnItsWayInMakesEachRowWrong) {
   }
 }
 
-TEST_P(Machine, ALaunchThatDoesNothingIsWrong) {
+TEST_P(AnyMachine, ALaunchThatDoesNothingIsWrong) {
   for (const std::string name : {"arith/fma-f32", "memory/write", "memory/latency", "link/upload",
                                  "link/download", "link/pipeline", "link/launch"}) {
+    if (!named(name).runs_on(device().info())) continue;
     Words settings = small_for(name);
     if (name == "arith/fma-f32") settings.emplace_back("operands=zeros");
     const Row planned =
@@ -97,19 +100,19 @@ TEST_P(Machine, ALaunchThatDoesNothingIsWrong) {
 /// What the first chunks hold after a chain of this length, in hex.
 std::string ends_of(const Device& device, suites::Type type, suites::Arithmetic arithmetic,
                     std::uint32_t iterations) {
-  const suites::Chains chains{type, arithmetic, 64, 4, 8, iterations};
+  const suites::Chains chains{type, arithmetic, 4, 4, 8, iterations};
   const auto workload = prepare_chains(device, chains, 1);
   workload->spoil_outputs(Stream::default_of(device));
   return workload->check(Stream::default_of(device)).mismatches.at(0).expected;
 }
 
-TEST_P(Machine, AChainsEndTellsItsLength) {
+TEST_P(AnyMachine, AChainsEndTellsItsLength) {
   using enum suites::Arithmetic;
   // Only the reference runs, so the device need not have the type.
   for (const auto type :
        {suites::Type::f16, suites::Type::f32, suites::Type::f64, suites::Type::i32}) {
     for (const auto arithmetic : {add, mul, fma}) {
-      if (type == suites::Type::f16 && arithmetic == mul) continue;
+      if (type == suites::Type::f16 && (arithmetic == mul || GetParam() == "cpu")) continue;
       const std::string end = ends_of(device(), type, arithmetic, 1024);
       for (const std::uint32_t fewer : {1023, 1022, 1021, 1018, 256, 1})
         EXPECT_NE(ends_of(device(), type, arithmetic, fewer), end) << fewer;

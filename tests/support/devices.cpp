@@ -20,6 +20,24 @@ std::vector<std::string> kernel_devices() {
   return ids;
 }
 
+std::vector<std::string> cpu_targets() {
+  std::vector<std::string> ids;
+  for (const device::cpu::Isa& isa : device::cpu::available_isas())
+    ids.push_back("cpu/" + isa.name());
+  return ids;
+}
+
+std::vector<std::string> all_targets() {
+  auto ids = kernel_devices();
+  std::ranges::move(cpu_targets(), std::back_inserter(ids));
+  return ids;
+}
+
+OnDevice::OnDevice() {
+  if (const auto slash = GetParam().find('/'); slash != std::string::npos)
+    restriction_.emplace(GetParam().substr(slash + 1));
+}
+
 std::string expendable_device() {
   for (const DeviceInfo& info : devices()) {
     if (info.api == Api::opencl && !info.is_gpu) return info.id;
@@ -45,6 +63,7 @@ Bytes random_bytes(std::size_t size, std::uint64_t seed) {
 std::string device_label(const testing::TestParamInfo<std::string>& info) {
   std::string label = info.param;
   std::erase(label, ':');
+  std::ranges::replace_if(label, [](char c) { return c == '/' || c == '+'; }, '_');
   return label;
 }
 

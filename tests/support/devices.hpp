@@ -4,16 +4,29 @@
 #include <gmock/gmock.h>
 
 #include <kerngauge/kerngauge.hpp>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "device/cpu/isa.hpp"
 
 namespace kerngauge::test {
 
 std::vector<std::string> all_devices();
 /// Those that run kernel text.
 std::vector<std::string> kernel_devices();
+/// `cpu` under each instruction set of this machine, as in "cpu/avx2"; the best is last.
+std::vector<std::string> cpu_targets();
+/// Those, and the devices that run kernel text.
+std::vector<std::string> all_targets();
 /// An OpenCL device that is no GPU, where a kernel may crash or hang on purpose; else empty.
 std::string expendable_device();
+
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr bool sanitized = true;
+#else
+inline constexpr bool sanitized = false;
+#endif
 
 /// Whether `./dev test --full` asks for the slow matrices whole.
 bool full_run();
@@ -25,7 +38,11 @@ Bytes random_bytes(std::size_t size, std::uint64_t seed = 1);
 
 class OnDevice : public testing::TestWithParam<std::string> {
  protected:
-  static Device device() { return Device(GetParam()); }
+  OnDevice();
+  static Device device() { return Device(GetParam().substr(0, GetParam().find('/'))); }
+
+ private:
+  std::optional<device::cpu::Restriction> restriction_;
 };
 
 std::string device_label(const testing::TestParamInfo<std::string>& info);

@@ -1,6 +1,7 @@
 #include "device/cpu/cpu.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <fstream>
 #include <kerngauge/error.hpp>
 
+#include "device/cpu/caches.hpp"
 #include "system/sizes.hpp"
 #include "system/text.hpp"
 #include "system/threads.hpp"
@@ -20,9 +22,13 @@ namespace {
 constexpr std::uint64_t piece_bytes = 256 * KiB;
 
 std::shared_ptr<std::uint8_t> host_bytes(std::size_t size) {
-  constexpr std::size_t cache_line = 64;
-  void* data = std::aligned_alloc(cache_line, round_up(size, cache_line));
+  constexpr std::size_t huge_page = 2 * MiB;
+  const bool large = size >= 2 * huge_page;
+  const std::size_t alignment = large ? huge_page : 64;
+  void* data = std::aligned_alloc(alignment, round_up(size, alignment));
   if (data == nullptr) throw OutOfMemory(fmt::format("cpu cannot allocate {} bytes", size));
+  if (large)
+    madvise(data, round_up(size, alignment), MADV_HUGEPAGE);  // A refusal only costs speed.
   return {static_cast<std::uint8_t*>(data), std::free};
 }
 
@@ -103,7 +109,10 @@ Survey survey() {
   info.compute_units = system::thread_count();
   info.memory_bytes = configured(_SC_PHYS_PAGES) * configured(_SC_PAGESIZE);
   info.max_buffer_bytes = info.memory_bytes;
-  info.cache_bytes = configured(_SC_LEVEL2_CACHE_SIZE) * info.compute_units;
+  info.cache_bytes = caches().l2 * info.compute_units;
+  info.l3_bytes = caches().l3;
+  info.has_f64 = true;
+  info.has_f32_denormals = true;
   return {.devices = {info}};
 }
 

@@ -31,7 +31,7 @@ class DesKernel final : public KernelCipher {
   void enqueue(Mode mode, const Counter& /*counter*/, device::Region in, device::Region out,
                device::Queue& queue) const override {
     using device::by_value;
-    const Launch launch = des_launch(device().info(), key_bytes_, in.size, shape_);
+    const Launch launch = des_launch(device().info(), key_bytes_, mode, in.size, shape_);
     queue.launch(device().backend().kernel(launch.program), launch.grid,
                  {in.memory, by_value(in.offset / 8), out.memory, by_value(out.offset / 8),
                   by_value(in.size / 8), by_value(keys_[mode == Mode::decrypt ? 1 : 0]),
@@ -45,8 +45,8 @@ class DesKernel final : public KernelCipher {
 
 }  // namespace
 
-Launch des_launch(const DeviceInfo& device, std::size_t key_bytes, std::uint64_t bytes,
-                  const Shape& shape) {
+Launch des_launch(const DeviceInfo& device, std::size_t key_bytes, Mode /*mode*/,
+                  std::uint64_t bytes, const Shape& shape) {
   const unsigned passes = des::passes_for(key_bytes);
   const unsigned block = block_threads(device, shape, 256);
   // 512 threads on an SM leave each the 128 registers that it needs.

@@ -5,7 +5,7 @@
 
 namespace kerngauge::ops {
 
-Launch des_launch(const DeviceInfo& device, std::size_t key_bytes, std::uint64_t bytes,
+Launch des_launch(const DeviceInfo& device, std::size_t key_bytes, Mode mode, std::uint64_t bytes,
                   const Shape& shape);
 
 std::shared_ptr<const Cipher> make_des_kernel(const Device& device, ConstByteSpan key,

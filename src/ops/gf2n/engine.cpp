@@ -64,22 +64,24 @@ void Engine::invert(InverseMethod method, Array a, Array out, const Buffer& fail
   invert_by_power(a, out, failed, stream);
 }
 
-// The chain of registers/inverse.cl, a launch for each step.
 void Engine::invert_by_power(Array a, Array out, const Buffer& /*failed*/,
                              const Stream& stream) const {
+  factors_.lend(a.size(), stream,
+                [&](const Buffer& factor) { invert_by_chain(a, out, factor, stream); });
+}
+
+void Engine::invert_by_chain(Array a, Array out, Array factor, const Stream& stream) const {
   const std::uint64_t goal = modulus_.degree() - 1;
-  factors_.lend(a.size(), stream, [&](const Buffer& factor) {
-    stream.copy(a, out);
-    for (auto shift = std::bit_width(goal) - 1; shift-- != 0;) {
-      stream.copy(out, factor);
-      for (std::uint64_t i = 0; i < goal >> (shift + 1); ++i) square(out, out, stream);
-      multiply(out, factor, out, stream);
-      if ((goal >> shift & 1) == 0) continue;
-      square(out, out, stream);
-      multiply(out, a, out, stream);
-    }
+  stream.copy(a, out);
+  for (auto shift = std::bit_width(goal) - 1; shift-- != 0;) {
+    stream.copy(out, factor);
+    for (std::uint64_t i = 0; i < goal >> (shift + 1); ++i) square(out, out, stream);
+    multiply(out, factor, out, stream);
+    if ((goal >> shift & 1) == 0) continue;
     square(out, out, stream);
-  });
+    multiply(out, a, out, stream);
+  }
+  square(out, out, stream);
 }
 
 void Engine::invert_in_batches(Array a, Array out, const Buffer& failed,

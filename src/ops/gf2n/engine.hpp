@@ -76,6 +76,8 @@ class Engine : public device::Resource {
                                const Stream& stream) const;
   virtual void invert_in_batches(Array a, Array out, const Buffer& failed,
                                  const Stream& stream) const;
+  /// The chain of registers/inverse.cl, a call for each step. `factor` is room of a's size.
+  void invert_by_chain(Array a, Array out, Array factor, const Stream& stream) const;
   /// Inverts up to `few()` elements, which the device does in the time of one.
   virtual void invert_few(Array a, Array out, const Buffer& failed, const Stream& stream) const {
     invert_by_euclid(a, out, failed, stream);

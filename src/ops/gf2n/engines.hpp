@@ -19,7 +19,7 @@ std::shared_ptr<const Engine> make_long_engine(const Device& device, Modulus mod
 
 inline std::shared_ptr<const Engine> make_engine(const Device& device, Modulus modulus,
                                                  const Tuning& tuning = {}) {
-  if (device.info().api == Api::cpu) return make_native_engine(device, std::move(modulus));
+  if (!device::runs_kernels(device.info())) return make_native_engine(device, std::move(modulus));
   const bool fits = modulus.degree() <= most_register_degree;
   return (fits ? make_register_engine : make_long_engine)(device, std::move(modulus), tuning);
 }

@@ -41,6 +41,11 @@ Field::Field(std::shared_ptr<const Engine> engine, bool ring)
 
 std::string Field::name() const { return name_of(engine_->modulus(), ring_); }
 
+std::uint64_t Field::slab() const {
+  const std::uint64_t bytes = engine_->device().info().compute_units * MiB;
+  return std::bit_floor(std::max(bytes / engine_->modulus().element_bytes(), engine_->granule()));
+}
+
 Buffer Field::allocate(std::uint64_t count) const {
   const std::uint64_t each = engine_->modulus().element_bytes();
   if (count > UINT64_MAX / each)
@@ -115,12 +120,18 @@ Buffer Field::square_root(const Buffer& a) const {
                     name_of(engine_->modulus(), true)));
   }
   if (a.size() == 0) return a;
-  Buffer even(engine_->device(), a.size());
-  const Buffer odd(engine_->device(), a.size());
-  engine_->unzip(a, even, odd, stream_);
-  engine_->multiply(odd, *root_of_x, odd, stream_);
-  engine_->add(even, odd, even, stream_);
-  return even;
+  const std::uint64_t count = engine_->count_of(a);
+  Buffer out = allocate(count);
+  const Buffer room = allocate(std::min(count, slab()));
+  for (std::uint64_t first = 0; first < count; first += slab()) {
+    const std::uint64_t now = std::min(slab(), count - first);
+    const Buffer even = engine_->part(out, first, now);
+    const Buffer odd = engine_->part(room, 0, now);
+    engine_->unzip(engine_->part(a, first, now), even, odd, stream_);
+    engine_->multiply(odd, *root_of_x, odd, stream_);
+    engine_->add(even, odd, even, stream_);
+  }
+  return out;
 }
 
 Buffer Field::trace(const Buffer& a) const {
@@ -155,6 +166,22 @@ Buffer Field::fold(const Buffer& rows, std::uint64_t pitch, const Buffer& base,
   return engine.part(rows, 0, count * pitch);
 }
 
+void Field::gather_slabs(const Buffer& coefficients, const Buffer& point, const Buffer& spare,
+                         const Buffer& terms) const {
+  std::uint64_t first = (coefficients.size() - 1) / terms.size() * terms.size();
+  const Buffer last = coefficients.slice(first, coefficients.size() - first);
+  if (first != 0) {
+    stream_.fill(terms, 0);
+    engine_->power(point, Words{engine_->count_of(terms)}, spare, stream_);
+  }
+  stream_.copy(last, terms.slice(0, last.size()));
+  while (first != 0) {
+    first -= terms.size();
+    engine_->multiply(terms, spare, terms, stream_);
+    engine_->add(terms, coefficients.slice(first, terms.size()), terms, stream_);
+  }
+}
+
 Buffer Field::evaluate(const Buffer& coefficients, const Buffer& points) const {
   const Engine& engine = *engine_;
   const std::uint64_t count = engine.count_of(points);
@@ -166,12 +193,12 @@ Buffer Field::evaluate(const Buffer& coefficients, const Buffer& points) const {
     return out;
   }
   // Horner's rule at a few points would leave the device idle, so they take turns with all of it.
-  const Buffer terms(engine.device(), coefficients.size());
+  const Buffer terms = allocate(std::min(engine.count_of(coefficients), slab()));
   const Buffer point = allocate(1);
   const Buffer value = allocate(1);
   for (std::uint64_t i = 0; i < count; ++i) {
-    stream_.copy(coefficients, terms);
     stream_.copy(engine.part(points, i, 1), point);
+    gather_slabs(coefficients, point, value, terms);
     engine.evaluate(fold(terms, 1, point, engine.granule()), point, value, stream_);
     stream_.copy(value, engine.part(out, i, 1));
   }
@@ -184,11 +211,15 @@ Buffer Field::reduce(const Buffer& polynomials, std::uint64_t width) const {
   const std::uint64_t count = polynomials.size() / width;
   Buffer out = allocate(count);
   if (count == 0) return out;
-  const std::uint64_t pitch = round_up(count, engine.granule());
-  const Buffer digits = allocate(divide_up(8 * width, engine.modulus().degree()) * pitch);
-  engine.digits(polynomials, width, pitch, digits, stream_);
-  const Buffer remainders = fold(digits, pitch, engine.element(engine.modulus().tail()), 1);
-  stream_.copy(engine.part(remainders, 0, count), out);
+  const std::uint64_t rows = divide_up(8 * width, engine.modulus().degree());
+  const std::uint64_t pitch = round_up(std::min(count, divide_up(slab(), rows)), engine.granule());
+  const Buffer digits = allocate(rows * pitch);
+  const Buffer tail = engine.element(engine.modulus().tail());
+  for (std::uint64_t first = 0; first < count; first += pitch) {
+    const std::uint64_t now = std::min(pitch, count - first);
+    engine.digits(polynomials.slice(first * width, now * width), width, pitch, digits, stream_);
+    stream_.copy(engine.part(fold(digits, pitch, tail, 1), 0, now), engine.part(out, first, now));
+  }
   return out;
 }
 

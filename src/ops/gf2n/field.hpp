@@ -29,6 +29,12 @@ class Field {
   [[nodiscard]] Buffer reduce(const Buffer& polynomials, std::uint64_t width) const;
 
  private:
+  /// How many elements an operation works on at once, where it needs room for them. It is a power
+  /// of two that grows with the device, and not with the arrays.
+  [[nodiscard]] std::uint64_t slab() const;
+  /// Fills `terms` with a shorter polynomial that has the same value at `point`.
+  void gather_slabs(const Buffer& coefficients, const Buffer& point, const Buffer& spare,
+                    const Buffer& terms) const;
   /// False if an element has no inverse.
   [[nodiscard]] bool invert(const Buffer& a, const Buffer& out) const;
   [[noreturn]] void throw_for_non_unit(const Buffer& a) const;

@@ -1,13 +1,16 @@
-// The engine for `cpu`: the host's arithmetic, an element at a time, across threads.
+// The engine for `cpu`: the host's arithmetic on pieces of the arrays, across threads. An operation
+// of many steps takes a piece through them all while L1 holds it.
 #include <atomic>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
+#include "device/cpu/caches.hpp"
 #include "device/cpu/cpu.hpp"
 #include "ops/gf2n/engines.hpp"
 #include "ops/gf2n/host/euclid.hpp"
-#include "system/lazy.hpp"
+#include "ops/gf2n/host/packed.hpp"
 #include "system/sizes.hpp"
 #include "system/threads.hpp"
 
@@ -38,41 +41,98 @@ class Cursor {
   std::size_t size_;
 };
 
+ByteSpan bytes_in(const Buffer& array) { return device::cpu::bytes(array.region()); }
+
+/// The same bytes of each array in a call.
+struct Piece {
+  /// A single element is in every piece.
+  [[nodiscard]] ByteSpan of(const Buffer& array) const {
+    return array.size() == whole ? bytes_in(array).subspan(first, size) : bytes_in(array);
+  }
+  [[nodiscard]] Buffer as_buffer(const Buffer& array) const {
+    return array.size() == whole ? array.slice(first, size) : array;
+  }
+
+  std::uint64_t first, size, whole;
+};
+
+/// Pieces are for the time that they take, and for L1.
+constexpr std::uint64_t pass_bytes = 128 * KiB;
+constexpr std::uint64_t resident_bytes = 8 * KiB;
+
 class NativeEngine final : public Engine {
  public:
-  using Engine::Engine;
+  NativeEngine(const Device& on, Modulus under)
+      : Engine(on, std::move(under)), arithmetic_(modulus()) {}
 
   void add(Array a, Array b, Array out, const Stream& /*stream*/) const override {
     if (a.size() != b.size()) {
-      return map(a, b, out, [](Words& x, const Words& y) { add_shifted(x, y); });
+      return in_pieces(out, pass_bytes,
+                       [&](const Piece& p) { arithmetic_.add(p.of(a), p.of(b), p.of(out)); });
     }
-    const std::uint8_t* const x = device::cpu::bytes(a.region()).data();
-    const std::uint8_t* const y = device::cpu::bytes(b.region()).data();
-    std::uint8_t* const total = device::cpu::bytes(out.region()).data();
-    system::in_parallel(out.size(), 256 * KiB, [=](std::uint64_t first, std::uint64_t size) {
-      std::transform(x + first, x + first + size, y + first, total + first, std::bit_xor());
+    const std::uint8_t* const x = bytes_in(a).data();
+    const std::uint8_t* const y = bytes_in(b).data();
+    const ByteSpan total = bytes_in(out);
+    const bool large =
+        total.data() != x && total.data() != y && device::cpu::outgrows_caches(total.size());
+    system::in_parallel(total.size(), 256 * KiB, [&](std::uint64_t first, std::uint64_t size) {
+      add_bytes(x + first, y + first, total.subspan(first, size), large);
     });
   }
 
   void multiply(Array a, Array b, Array out, const Stream& /*stream*/) const override {
-    map(a, b, out,
-        [own = multiplier()](Words& x, const Words& y) mutable { own.multiply(x, y, x); });
+    in_pieces(out, product_bytes_,
+              [&](const Piece& p) { arithmetic_.multiply(p.of(a), p.of(b), p.of(out)); });
   }
 
   void square(Array a, Array out, const Stream& /*stream*/) const override {
-    map(a, a, out, [own = multiplier()](Words& x, const Words&) mutable { own.square(x, x); });
+    in_pieces(out, product_bytes_,
+              [&](const Piece& p) { arithmetic_.multiply(p.of(a), {}, p.of(out)); });
+  }
+
+  void power(Array a, ConstWordSpan exponent, Array out, const Stream& stream) const override {
+    in_pieces(out, resident_bytes, [&](const Piece& p) {
+      Engine::power(p.as_buffer(a), exponent, p.as_buffer(out), stream);
+    });
+  }
+
+  void chain(Array a, Array b, std::uint32_t steps, Array out,
+             const Stream& stream) const override {
+    in_pieces(out, resident_bytes, [&](const Piece& p) {
+      Engine::chain(p.as_buffer(a), p.as_buffer(b), steps, p.as_buffer(out), stream);
+    });
+  }
+
+  void evaluate(Array coefficients, Array points, Array out,
+                const Stream& /*stream*/) const override {
+    const std::size_t each = modulus().element_bytes();
+    in_pieces(out, resident_bytes, [&](const Piece& p) {
+      const ByteSpan values = p.of(out);
+      std::ranges::fill(values, 0);
+      for (std::size_t at = coefficients.size(); at != 0;) {
+        at -= each;
+        arithmetic_.add(values, bytes_in(coefficients).subspan(at, each), values);
+        if (at != 0) arithmetic_.multiply(values, p.of(points), values);
+      }
+    });
+  }
+
+  void dot(Array a, Array b, Array out, const Stream& /*stream*/) const override {
+    sum_pieces(a, product_bytes_, out, [&](const Piece& p, ByteSpan total) {
+      Bytes products(p.size);
+      arithmetic_.multiply(p.of(a), p.of(b), products);
+      arithmetic_.accumulate(products, total);
+    });
   }
 
   void sum(Array a, Array out, const Stream& /*stream*/) const override {
-    Cursor in(modulus(), a);
-    Words total(modulus().words());
-    for (std::uint64_t i = 0, count = count_of(a); i < count; ++i) add_shifted(total, in.load(i));
-    Cursor(modulus(), out).store(0, total);
+    sum_pieces(a, pass_bytes, out,
+               [&](const Piece& p, ByteSpan total) { arithmetic_.accumulate(p.of(a), total); });
   }
 
   void unzip(Array a, Array even, Array odd, const Stream& /*stream*/) const override {
     for (const unsigned parity : {0, 1}) {
-      map(a, a, parity == 0 ? even : odd, [&](Words& x, const Words& y) {
+      map(a, a, parity == 0 ? even : odd, 2048, [&](Words& x, const Words& y) {
         x = every_other_bit(y, parity);
         x.resize(y.size());
       });
@@ -80,7 +140,7 @@ class NativeEngine final : public Engine {
   }
 
   void parity(Array a, Array mask, Array out, const Stream& /*stream*/) const override {
-    map(a, mask, out, [](Words& x, const Words& y) {
+    map(a, mask, out, 2048, [](Words& x, const Words& y) {
       Word bits = 0;
       for (std::size_t i = 0; i < x.size(); ++i) bits ^= std::exchange(x[i], 0) & y[i];
       x[0] = std::popcount(bits) % 2;
@@ -90,7 +150,7 @@ class NativeEngine final : public Engine {
   void digits(const Buffer& polynomials, std::uint64_t width, std::uint64_t pitch, Array out,
               const Stream& stream) const override {
     stream.fill(out, 0);
-    const ConstByteSpan bytes = device::cpu::bytes(polynomials.region());
+    const ConstByteSpan bytes = bytes_in(polynomials);
     const std::uint64_t n = modulus().degree();
     system::in_parallel(
         bytes.size() / width, divide_up(16 * KiB, width), [&](auto first, auto count) {
@@ -106,35 +166,71 @@ class NativeEngine final : public Engine {
 
  private:
   void invert_by_euclid(Array a, Array out, const Buffer& failed,
-                        const Stream& stream) const override {
-    std::atomic<bool> any = false;
-    map(a, a, out, [&](Words& x, const Words& y) {
+                        const Stream& /*stream*/) const override {
+    map(a, a, out, 64, [&](Words& x, const Words& y) {
       x = inverse_modulo(y, modulus().polynomial()).value_or(Words(y.size()));
-      if (bit_length(x) == 0) any = true;
-    });
-    if (any) stream.fill(failed, 1);
-  }
-
-  [[nodiscard]] const Multiplier& multiplier() const {
-    return multiplier_.get([&] { return Multiplier(modulus()); });
-  }
-
-  /// `apply` turns an element of `a` into its result, given b's. Each task has a copy of it.
-  void map(Array a, Array b, Array out, const auto& apply) const {
-    const std::uint64_t each = divide_up(2048, modulus().words());
-    system::in_parallel(count_of(out), each, [&](std::uint64_t first, std::uint64_t count) {
-      Cursor x(modulus(), a);
-      Cursor y(modulus(), b);
-      Cursor result(modulus(), out);
-      auto own = apply;
-      for (std::uint64_t i = first; i < first + count; ++i) {
-        own(x.load(i), y.load(i));
-        result.store(i, x.words);
-      }
+      if (bit_length(x) == 0) std::atomic_ref(bytes_in(failed)[0]) = 1;
     });
   }
 
-  mutable system::Lazy<Multiplier> multiplier_;
+  void invert_by_power(Array a, Array out, const Buffer& /*failed*/,
+                       const Stream& stream) const override {
+    in_pieces(out, resident_bytes, [&](const Piece& p) {
+      invert_by_chain(p.as_buffer(a), p.as_buffer(out), Buffer(device(), p.size), stream);
+    });
+  }
+
+  void invert_in_batches(Array a, Array out, const Buffer& failed,
+                         const Stream& stream) const override {
+    // Enough elements that their one run of Euclid's algorithm hardly shows; it halves evenly.
+    const std::uint64_t each = modulus().element_bytes();
+    const std::uint64_t count = std::bit_floor(std::max<std::uint64_t>(pass_bytes / each, 256));
+    in_pieces(out, count * each, [&](const Piece& p) {
+      Engine::invert_in_batches(p.as_buffer(a), p.as_buffer(out), failed, stream);
+    });
+  }
+
+  [[nodiscard]] std::uint64_t few() const override { return 1; }
+
+  /// Of about `bytes`, in whole batches where elements share vectors.
+  void in_pieces(Array array, std::uint64_t bytes, const auto& work) const {
+    const std::uint64_t unit =
+        modulus().element_bytes() * (modulus().words() <= most_lane_words ? 8 : 1);
+    system::in_parallel(
+        array.size(), round_up(bytes, unit),
+        [&](std::uint64_t first, std::uint64_t size) { work(Piece{first, size, array.size()}); });
+  }
+
+  /// `add_piece` adds a piece's share to a total.
+  void sum_pieces(Array a, std::uint64_t bytes, Array out, const auto& add_piece) const {
+    std::ranges::fill(bytes_in(out), 0);
+    std::mutex mutex;
+    in_pieces(a, bytes, [&](const Piece& piece) {
+      Bytes total(out.size());
+      add_piece(piece, total);
+      const std::scoped_lock lock(mutex);
+      arithmetic_.accumulate(total, bytes_in(out));
+    });
+  }
+
+  /// `apply` turns an element of `a` into its result, given b's. A thread takes `words` at a time.
+  void map(Array a, Array b, Array out, std::uint64_t words, const auto& apply) const {
+    system::in_parallel(count_of(out), divide_up(words, modulus().words()),
+                        [&](std::uint64_t first, std::uint64_t count) {
+                          Cursor x(modulus(), a);
+                          Cursor y(modulus(), b);
+                          Cursor result(modulus(), out);
+                          for (std::uint64_t i = first; i < first + count; ++i) {
+                            apply(x.load(i), y.load(i));
+                            result.store(i, x.words);
+                          }
+                        });
+  }
+
+  PackedArithmetic arithmetic_;
+  /// A product's time for each byte grows about as the root of its length.
+  std::uint64_t product_bytes_ =
+      divide_up(pass_bytes, static_cast<std::uint64_t>(std::sqrt(modulus().words())));
 };
 
 }  // namespace

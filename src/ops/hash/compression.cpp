@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/math/special_functions/prime.hpp>
 #include <cmath>
 #include <string>
 
@@ -15,12 +14,9 @@
 namespace kerngauge::ops {
 namespace {
 
-/// A macro that lists the first 32 bits after the point of `value(0)`, `value(1)` and so on.
-std::string fractions(const char* name, unsigned count, auto value) {
-  std::string text = fmt::format("#define {}", name);
-  for (unsigned i = 0; i < count; ++i) {
-    text += fmt::format(" {:#x}u,", static_cast<std::uint32_t>(std::fmod(value(i), 1.0) * 0x1p32));
-  }
+std::string listing(const char* macro, std::span<const std::uint32_t> words) {
+  std::string text = fmt::format("#define {}", macro);
+  for (const std::uint32_t word : words) text += fmt::format(" {:#x}u,", word);
   return text + "\n";
 }
 
@@ -71,14 +67,11 @@ double folded_ops(const HashKind& kind) {
 }  // namespace
 
 std::vector<device::KernelFile> compression_files(HashAlgorithm algorithm) {
-  const auto prime = [](unsigned i) { return static_cast<double>(boost::math::prime(i)); };
-  static const std::string md5 =
-      fractions("ROUND_CONSTANTS", 64, [](unsigned i) { return std::abs(std::sin(i + 1.0)); });
-  static const std::string sha1 = fractions(
-      "ROUND_CONSTANTS", 4, [](unsigned i) { return std::sqrt(std::array{2, 3, 5, 10}[i]) / 4; });
-  static const std::string sha256 =
-      fractions("ROUND_CONSTANTS", 64, [&](unsigned i) { return std::cbrt(prime(i)); }) +
-      fractions("INITIAL_STATE", 8, [&](unsigned i) { return std::sqrt(prime(i)); });
+  const HashConstants& constants = hash_constants();
+  static const std::string md5 = listing("ROUND_CONSTANTS", constants.md5_rounds);
+  static const std::string sha1 = listing("ROUND_CONSTANTS", constants.sha1_rounds);
+  static const std::string sha256 = listing("ROUND_CONSTANTS", constants.sha256_rounds) +
+                                    listing("INITIAL_STATE", constants.sha256_state);
   if (algorithm == HashAlgorithm::md5) return {{"constants", md5}, embedded::ops_hash_md5};
   if (algorithm == HashAlgorithm::sha1) return {{"constants", sha1}, embedded::ops_hash_sha1};
   return {{"constants", sha256}, embedded::ops_hash_sha256};

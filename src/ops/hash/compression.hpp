@@ -1,13 +1,12 @@
 // What the host knows of each compression function: its text, its constants and its least cost.
 #pragma once
 
+#include "ops/hash/constants.hpp"
 #include "ops/hash/hash.hpp"
 
 namespace kerngauge::ops {
 
-constexpr std::uint64_t padded_blocks(std::uint64_t length) { return (length + 8) / 64 + 1; }
-
-/// The constants, computed from their definitions, and then the function that uses them.
+/// The constants, and then the function that uses them.
 std::vector<device::KernelFile> compression_files(HashAlgorithm algorithm);
 
 /// The gates and rotations for one message that no compiler can fold away. `specialised` says that

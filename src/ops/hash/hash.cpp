@@ -5,11 +5,26 @@
 #include "ops/hash/native_hash.hpp"
 
 namespace kerngauge::ops {
+namespace {
+
+/// Native code has no launch.
+struct Implementation {
+  decltype(&make_hash_kernel) make;
+  decltype(&hash_kernel_launch) launch = nullptr;
+};
+
+Implementation implementation_on(const DeviceInfo& device) {
+  if (!device::runs_kernels(device)) return {make_native_hash};
+  return {make_hash_kernel, hash_kernel_launch};
+}
+
+}  // namespace
 
 std::optional<Launch> hash_launch(const DeviceInfo& device, const HashKind& kind,
                                   const Layout& layout, const Shape& shape) {
-  if (device.api == Api::cpu) return std::nullopt;
-  return hash_kernel_launch(device, kind, layout, worth_specialising(layout), shape);
+  const auto launch = implementation_on(device).launch;
+  if (launch == nullptr) return std::nullopt;
+  return launch(device, kind, layout, worth_specialising(layout), shape);
 }
 
 std::shared_ptr<const Hash> Hash::make(const Device& device, const HashKind& kind,
@@ -18,8 +33,7 @@ std::shared_ptr<const Hash> Hash::make(const Device& device, const HashKind& kin
     throw InvalidArgument(fmt::format("cannot keep {} bytes of this digest; keep 1 to {}",
                                       kind.keep, digest_size(kind.algorithm)));
   }
-  if (device.info().api == Api::cpu) return make_native_hash(device, kind);
-  return make_hash_kernel(device, kind, shape);
+  return implementation_on(device.info()).make(device, kind, shape);
 }
 
 std::uint64_t Hash::digests_in(std::size_t out_size) const {

@@ -4,26 +4,10 @@
 #include <kerngauge/hash.hpp>
 #include <memory>
 
+#include "ops/hash/layout.hpp"
 #include "ops/shape.hpp"
 
 namespace kerngauge::ops {
-
-struct HashKind {
-  HashAlgorithm algorithm;
-  std::size_t keep;
-};
-
-/// Where the messages of a batch lie.
-struct Layout {
-  std::uint64_t count = 0;
-  std::uint64_t length = 0;  ///< Of each, if there are no bounds.
-  Hasher::Bounds bounds;
-
-  /// Where message i starts, and for i = count where the last one ends.
-  [[nodiscard]] std::uint64_t start(std::uint64_t i) const {
-    return bounds.empty() ? i * length : bounds[i];
-  }
-};
 
 /// The kernel launch for aligned messages of one length; nothing where the device runs native code.
 std::optional<Launch> hash_launch(const DeviceInfo& device, const HashKind& kind,
@@ -31,7 +15,6 @@ std::optional<Launch> hash_launch(const DeviceInfo& device, const HashKind& kind
 
 class Hash {
  public:
-  /// Chooses between kernel and native code, as `hash_launch` does.
   static std::shared_ptr<const Hash> make(const Device& device, const HashKind& kind,
                                           const Shape& shape = {});
 

@@ -1,7 +1,7 @@
 #include "ops/hash/native_hash.hpp"
 
 #include "device/cpu/cpu.hpp"
-#include "ops/openssl.hpp"
+#include "ops/hash/hash_simd.hpp"
 #include "system/sizes.hpp"
 #include "system/threads.hpp"
 
@@ -14,14 +14,14 @@ class NativeHash final : public Hash {
 
  private:
   void on_host(const Layout& layout, ConstByteSpan in, ByteSpan out) const override {
-    const auto [algorithm, keep] = kind();
-    const std::uint64_t piece = divide_up(64 * KiB, in.size() / layout.count + 64);
+    const std::uint64_t each = (layout.start(layout.count) - layout.start(0)) / layout.count + 64;
+    const std::uint64_t worth_a_thread = divide_up(256 * KiB, each);
+    std::uint64_t piece = round_up(worth_a_thread, hash_group);
+    // Where messages are long and few, a thread of its own is worth more to each than a lane.
+    if (layout.count > worth_a_thread)
+      piece = std::clamp(divide_up(layout.count, system::threads_at_hand()), worth_a_thread, piece);
     system::in_parallel(layout.count, piece, [&](std::uint64_t first, std::uint64_t count) {
-      for (std::uint64_t i = first; i < first + count; ++i) {
-        const std::uint64_t start = layout.start(i);
-        openssl::hash(algorithm, in.subspan(start, layout.start(i + 1) - start),
-                      out.subspan(i * keep, keep));
-      }
+      hash_share({kind(), layout, in, out, first, first + count});
     });
   }
 
@@ -33,7 +33,8 @@ class NativeHash final : public Hash {
 
 }  // namespace
 
-std::shared_ptr<const Hash> make_native_hash(const Device& device, const HashKind& kind) {
+std::shared_ptr<const Hash> make_native_hash(const Device& device, const HashKind& kind,
+                                             const Shape& /*shape*/) {
   return std::make_shared<NativeHash>(device, kind);
 }
 

@@ -59,7 +59,7 @@ Benchmark declare(const char* operation, Arithmetic arithmetic, const char* type
             return prepare_chains(device, chains_from(type, arithmetic, device.info(), params),
                                   seed);
           },
-      .kernels_only = true};
+      .on = type == Type::f16 ? On::kernels : On::any};
 }
 
 Tensor tensor_from(TensorType type, const DeviceInfo& device, const Params& params) {
@@ -87,7 +87,7 @@ Benchmark declare(const char* type_name, TensorType type) {
               [=](const Device& device, const Params& params, std::uint64_t seed) {
                 return prepare_tensor(device, tensor_from(type, device.info(), params), seed);
               },
-          .kernels_only = true};
+          .on = On::kernels};
 }
 
 }  // namespace

@@ -8,9 +8,10 @@
 #include "measure/limit.hpp"
 #include "measure/pool.hpp"
 #include "measure/random_data.hpp"
-#include "ops/launching.hpp"
 #include "suites/arith/chains.cl.hpp"
+#include "suites/arith/chains_simd.hpp"
 #include "suites/arith/minifloat.hpp"
+#include "suites/twins.hpp"
 #include "system/bytes.hpp"
 #include "system/threads.hpp"
 
@@ -69,14 +70,17 @@ T drawn(std::uint64_t bits) {
 }
 
 template <class T>
-Pair<T> constants_of(const Chains& chains, std::uint64_t bits) {
+Pair<T> constants_of(const Chains& chains, bool paired, std::uint64_t bits) {
   if (chains.zeros && chains.arithmetic == Arithmetic::add) return {};
   if constexpr (integer<T>) {
-    return {drawn<T>(bits), drawn<T>(bits >> 32)};
+    return {drawn<T>(bits), chains.zeros && !paired ? 0 : drawn<T>(bits >> 32)};
   } else {
     const double a = chains.type == Type::f16
                          ? half_turn
                          : 0.75 + std::ldexp(static_cast<double>(bits >> 11), -54);
+    // Alone, a value swings about half the addend and slowly closes in on it.
+    if (chains.arithmetic == Arithmetic::fma && !paired)
+      return {T(0x1p-20 - 1), T(chains.zeros ? 0 : a)};
     // A step of the fused chain turns the pair by about a radian.
     if (chains.arithmetic != Arithmetic::mul) return {T(a), T(-a)};
     // Products drift slowly, so that a chain's end tells its length. 1271 x 825 is 2^20 - 1.
@@ -115,6 +119,16 @@ void fused_step(Pair<T>& pair, const Pair<T>& constants, bool /*even*/) {
   y = fma(x, constants[1], y);
 }
 
+/// A processor has too few registers for enough pairs, so there each value goes alone.
+template <class T, Arithmetic Kind>
+void lone_step(Pair<T>& pair, const Pair<T>& constants, bool even) {
+  for (T& x : pair) {
+    if constexpr (Kind == Arithmetic::add) x = x + constants[0];
+    if constexpr (Kind == Arithmetic::mul) x = x * constants[even ? 0 : 1];
+    if constexpr (Kind == Arithmetic::fma) x = fma(x, constants[0], constants[1]);
+  }
+}
+
 template <class T, auto TakeStep>
 void replay(const Chains& chains, Pair<T> constants, std::span<Pair<T>> pairs) {
   for (std::uint64_t step = 0; step < std::uint64_t{chains.steps} * chains.iterations; ++step) {
@@ -135,6 +149,11 @@ ops::Launch launch_of(const DeviceInfo& device, const Chains& chains) {
           grid_for(chains.shape, chains.chunks, std::uint64_t{block} * chains.chunks_a_thread)};
 }
 
+void run_natively(const Chains& chains, ConstByteSpan in, ByteSpan out, std::uint64_t /*chunks*/,
+                  std::uint64_t iterations, ConstByteSpan constants) {
+  native::chains(chains.type, chains.arithmetic, chains.steps * iterations, constants, in, out);
+}
+
 template <class T>
 std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& chains,
                                            std::uint64_t seed) {
@@ -147,7 +166,8 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
   measure::random_fill(seed, measure::Use::input, 0, system::writable_bytes_of(bits));
   for (std::size_t i = 0; i < pairs.size() && !chains.zeros; ++i)
     pairs[i] = {drawn<T>(bits[2 * i]), drawn<T>(bits[2 * i + 1])};
-  const auto constants = constants_of<T>(chains, bits.back());
+  const bool paired = device::runs_kernels(device.info());
+  const auto constants = constants_of<T>(chains, paired, bits.back());
 
   // A lane of x values, then a lane of their y values.
   const auto packed = [&](std::span<const Pair<T>> all) {
@@ -161,9 +181,12 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
   };
   const auto pool = std::make_shared<measure::Pool>(measure::Pool{chunk, chunk, {packed(pairs)}});
   system::in_parallel(pairs.size(), 32, [&](std::uint64_t first, std::uint64_t count) {
-    constexpr std::array by_arithmetic{replay<T, add_step<T>>, replay<T, multiply_step<T>>,
-                                       replay<T, fused_step<T>>};
-    by_arithmetic[static_cast<std::size_t>(chains.arithmetic)](
+    using enum Arithmetic;
+    constexpr std::array in_pairs{replay<T, add_step<T>>, replay<T, multiply_step<T>>,
+                                  replay<T, fused_step<T>>};
+    constexpr std::array alone{replay<T, lone_step<T, add>>, replay<T, lone_step<T, mul>>,
+                               replay<T, lone_step<T, fma>>};
+    (paired ? in_pairs : alone)[static_cast<std::size_t>(chains.arithmetic)](
         chains, constants, std::span(pairs).subspan(first, count));
   });
   pool->results = packed(pairs);
@@ -179,7 +202,8 @@ std::unique_ptr<measure::Workload> prepare(const Device& device, const Chains& c
       [chains, launch = launch_of(device.info(), chains),
        lanes = packed(std::vector(lane / scalar, constants))](const Buffer& in, const Buffer& out,
                                                               const Stream& stream) {
-        ops::enqueue(stream, launch, in, out, chains.chunks, chains.iterations, lanes);
+        run_either(stream, launch, std::bind_front(run_natively, chains), in, out, chains.chunks,
+                   chains.iterations, lanes);
       });
 }
 
@@ -201,6 +225,9 @@ measure::Work chains_work(const DeviceInfo& device, const Chains& chains) {
   if (chains.type == Type::f16 && !device.has_f16) {
     throw Unsupported(device.id + " has no f16 arithmetic that keeps denormals");
   }
+  if (chains.arithmetic == Arithmetic::fma && chains.type != Type::i32 &&
+      !device::runs_kernels(device) && !native::can_fuse())
+    throw Unsupported("this instruction set has no fused multiply-add");
   const auto bytes = static_cast<double>(chains.chunks * chunk_bytes(device, chains.type));
   const double results =
       bytes / static_cast<double>(scalar_bytes(chains.type)) * chains.steps * chains.iterations;

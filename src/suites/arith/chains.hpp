@@ -1,13 +1,12 @@
-// The host's side of chains.cl: its launch, and the same chains step by step as the reference.
+// The host's side of chains.cl and chains_simd.cpp: the launch, and the same chains step by step as
+// the reference.
 #pragma once
 
 #include "measure/workload.hpp"
 #include "ops/shape.hpp"
+#include "suites/arith/arithmetic.hpp"
 
 namespace kerngauge::suites {
-
-enum class Type : std::uint8_t { f16, f32, f64, i32 };
-enum class Arithmetic : std::uint8_t { add, mul, fma };
 
 struct Chains {
   Type type;

@@ -49,15 +49,13 @@ std::unique_ptr<measure::Workload> prepare(const Cipher& cipher, Mode mode, cons
   Counter counter{};
   measure::random_fill(seed, measure::Use::counter, 0, counter);
   const measure::Items blocks{ops::block_bytes(cipher.family), results::number(params, "bytes")};
+  const ops::openssl::KeyedCipher openssl(cipher.family, key);
   measure::Reference reference{.name = ops::openssl::version(),
                                .input = blocks,
                                .output = blocks,
-                               .compute =
-                                   [=](std::uint64_t first, ConstByteSpan in, ByteSpan out) {
-                                     ops::openssl::cipher(cipher.family, key, mode,
-                                                          counter_at(counter, first), in, out);
-                                   },
-                               .scope = openssl_scope(device.info())};
+                               .compute = [=](std::uint64_t first, ConstByteSpan in, ByteSpan out) {
+                                 openssl.run(mode, counter_at(counter, first), in, out);
+                               }};
   const auto subject = ops::Cipher::make(device, cipher.family, key, shape_from(params));
   return std::make_unique<measure::BatchWorkload>(
       device, seed, std::move(reference),

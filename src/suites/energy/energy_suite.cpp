@@ -20,7 +20,7 @@ Benchmark declare(EnergyStudy study, const std::string& summary) {
                       .axes = study.subject.axes,
                       .work = std::bind_front(energy_work, study),
                       .prepare = std::bind_front(prepare_energy, study),
-                      .kernels_only = true,
+                      .on = On::kernels,
                       .only_by_name = true};
   if (study.dose != nullptr)
     benchmark.also_quick = [](auto&&...) { return std::vector<Params>{{{"operands", "zeros"}}}; };

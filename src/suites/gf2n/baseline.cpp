@@ -28,7 +28,7 @@ Seconds best_time(const std::vector<PeerBatch>& batches, std::uint64_t rounds) {
 results::Baseline time_peer(const Peer& peer, const Pool& pool, std::uint64_t count,
                             double amount) {
   const auto threads =
-      static_cast<unsigned>(std::min<std::uint64_t>(system::thread_count(), count));
+      static_cast<unsigned>(std::min<std::uint64_t>(system::threads_at_hand(), count));
   const std::uint64_t items = std::clamp<std::uint64_t>(pool.size() / threads / 32, 1, 256);
   std::vector batches{load(peer, pool, 0, items)};
   std::uint64_t rounds = 1;
@@ -67,11 +67,13 @@ PeerBatch load(const Peer& peer, const Pool& pool, std::uint64_t first, std::uin
 
 results::Baseline time_peers(const std::vector<Peer>& peers, const Pool& pool, std::uint64_t count,
                              double amount) {
-  results::Baseline best;
-  for (const Peer& peer : peers) {
-    results::Baseline timed = time_peer(peer, pool, count, amount);
-    if (timed.all_threads > best.all_threads) best = std::move(timed);
-  }
+  std::vector<results::Baseline> all(peers.size());
+  std::ranges::transform(peers, all.begin(),
+                         [&](const Peer& peer) { return time_peer(peer, pool, count, amount); });
+  std::ranges::sort(all, std::greater(), &results::Baseline::all_threads);
+  results::Baseline best = all.at(0);
+  for (const results::Baseline& other : std::span(all).subspan(1))
+    best.slower.push_back({other.name, other.one_thread});
   return best;
 }
 

@@ -35,8 +35,9 @@ std::uint64_t default_count(Operation operation, const DeviceInfo& device, const
   std::uint64_t count = bytes / ops::gf2n::element_bytes_for(n);
   if (operation != Operation::add) {
     if (n > longest_batched) return 1;
-    const std::uint64_t word_products = std::uint64_t{device.compute_units}
-                                        << (device.is_gpu ? 25 : 20);
+    // OpenCL on a processor has no carry-less multiply.
+    const bool slow = device.api == Api::opencl && !device.is_gpu;
+    const std::uint64_t word_products = std::uint64_t{device.compute_units} << (slow ? 20 : 25);
     count = std::min(count, word_products / (words * words * products_each(operation, params)));
   }
   return std::bit_floor(std::max<std::uint64_t>(count, 1));
@@ -48,10 +49,9 @@ void add_single_elements(Rows& rows, unsigned last_power) {
   }
 }
 
-Rows sweep_add(const DeviceInfo& device) {
+Rows sweep_add() {
   Rows rows;
   add_single_elements(rows, 28);
-  if (device.api == Api::cpu) return rows;
   vary(rows, "block", {128, 256, 512, 1024});
   vary(rows, "passes", {1, 2, 4, 8, 16});
   for (const std::uint64_t word : {32, 64}) vary(rows, "words", {1, 2, 4, 8}, {{"word", word}});
@@ -60,7 +60,7 @@ Rows sweep_add(const DeviceInfo& device) {
 }
 
 Rows sweep(Operation operation, const DeviceInfo& device, const Params& /*quick*/) {
-  if (operation == Operation::add) return sweep_add(device);
+  if (operation == Operation::add) return sweep_add();
   Rows rows;
   if (operation == Operation::mul || operation == Operation::square) {
     vary(rows, "n", {8, 16, 32, 64, 128, 163, 233, 256, 283, 409, 512, 571, 1024, 2048});
@@ -97,7 +97,7 @@ Benchmark declare(Operation operation, const char* name, const char* summary,
   axes.push_back({.name = "count",
                   .most = std::uint64_t{1} << 38,
                   .fallback = std::bind_front(default_count, operation)});
-  if (!add) axes.push_back(one_of("clmul", {"auto", "off"}, true));
+  if (!add) axes.push_back(one_of("clmul", {"auto", "off"}, On::kernels));
   return {.name = std::string("gf2n/") + name,
           .summary = summary,
           .axes = with_launch_axes(std::move(axes)),
@@ -115,10 +115,10 @@ Catalog gf2n_suite() {
                      return number(params, "n") <= longest_batched ? 256 : 4;
                    }};
   return {declare(Operation::add, "add", "sums of `count` pairs of `n` bits",
-                  {{.name = "passes", .most = 16, .kernels_only = true},
-                   {.name = "words", .most = 8, .kernels_only = true},
-                   {.name = "word", .least = 32, .most = 64, .step = 32, .kernels_only = true},
-                   {.name = "streams", .most = 16, .kernels_only = true}}),
+                  {{.name = "passes", .most = 16, .on = On::kernels},
+                   {.name = "words", .most = 8, .on = On::kernels},
+                   {.name = "word", .least = 32, .most = 64, .step = 32, .on = On::kernels},
+                   {.name = "streams", .most = 16, .on = On::kernels}}),
           declare(Operation::mul, "mul", "products of `count` pairs in GF(2^`n`)"),
           declare(Operation::chain, "mul-chain",
                   "`count` chains of `steps` products; an op is one product", {steps}),

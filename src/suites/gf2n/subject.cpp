@@ -69,7 +69,10 @@ Task task_from(Operation operation, const Params& params, std::uint64_t seed) {
 }
 
 Subject make_subject(const Device& device, const Task& task, const Params& params) {
-  if (task.operation == Operation::add && device.info().api != Api::cpu)
+  const auto is_set = [&](const char* axis) { return results::find(params, axis) != nullptr; };
+  if (task.operation == Operation::add &&
+      std::ranges::any_of(std::array{"passes", "words", "word", "streams", "block", "grid"},
+                          is_set))
     return add_on_streams(device, params);
   Tuning tuning{.shape = shape_from(params)};
   if (says(params, "clmul", "off")) tuning.clmul = false;

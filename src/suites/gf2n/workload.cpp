@@ -43,13 +43,11 @@ std::string clmad_remedy(const DeviceInfo& device) {
 
 void add_launches(measure::Work& work, const DeviceInfo& info, const Task& task,
                   const Params& params) {
-  const auto rehearsal = std::make_shared<device::Rehearsal>(info);
-  const Device device(rehearsal);
   const std::uint64_t bytes = number(params, "count") * task.modulus.element_bytes();
-  const Buffer a(device, bytes);
-  make_subject(device, task, params)(a, a, Buffer(device, bytes), Stream::default_of(device));
-
-  auto launches = rehearsal->launches();
+  auto launches = device::rehearse(info, [&](const Device& device) {
+    const Buffer a(device, bytes);
+    make_subject(device, task, params)(a, a, Buffer(device, bytes), Stream::default_of(device));
+  });
   std::ranges::stable_sort(launches, std::greater(), [](const device::Launch& launch) {
     return launch.cost.logic_ops + launch.cost.carryless_ops;
   });
@@ -72,7 +70,7 @@ measure::Work work_of(Operation operation, const DeviceInfo& device, const Param
   const std::uint64_t each = operation == Operation::pow ? 1 : task.steps;
   measure::Work work{static_cast<double>(number(params, "count")) * static_cast<double>(each),
                      "op/s"};
-  if (device.api != Api::cpu) add_launches(work, device, task, params);
+  add_launches(work, device, task, params);
   work.shows_transfers = operation == Operation::add;
   if (operation == Operation::add) return work;
   work.notes = {modulus_note(task, params)};

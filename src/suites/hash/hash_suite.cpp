@@ -52,13 +52,11 @@ std::unique_ptr<measure::Workload> prepare(HashAlgorithm algorithm, const Device
       .name = ops::openssl::version(),
       .input = {layout.length, layout.length * layout.count},
       .output = {kind.keep, kind.keep * layout.count},
-      .compute =
-          [=](std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {
-            for (; !out.empty(); in = in.subspan(layout.length), out = out.subspan(kind.keep)) {
-              ops::openssl::hash(algorithm, in.first(layout.length), out.first(kind.keep));
-            }
-          },
-      .scope = openssl_scope(device.info())};
+      .compute = [=](std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {
+        for (; !out.empty(); in = in.subspan(layout.length), out = out.subspan(kind.keep)) {
+          ops::openssl::hash(algorithm, in.first(layout.length), out.first(kind.keep));
+        }
+      }};
   const auto subject = ops::Hash::make(device, kind, shape_from(params));
   return std::make_unique<measure::BatchWorkload>(
       device, seed, std::move(reference),

@@ -60,7 +60,7 @@ Benchmark launch_benchmark() {
                     .is_latency = results::says(params, "mode", "latency")};
           },
           .prepare = prepare,
-          .kernels_only = true,
+          .on = On::kernels,
           .also_quick = [](auto&&...) { return std::vector<Params>{{{"mode", "throughput"}}}; }};
 }
 

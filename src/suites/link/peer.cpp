@@ -81,7 +81,7 @@ Benchmark peer_benchmark() {
               },
           .work = work,
           .prepare = prepare,
-          .kernels_only = true,
+          .on = On::kernels,
           .is_quick_on = has_a_peer};
 }
 

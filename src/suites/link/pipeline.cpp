@@ -37,8 +37,9 @@ class Streamed final : public measure::Workload {
     const Bytes key = measure::random_bytes(seed, measure::Use::key, ops::block_bytes(family));
     const measure::Items blocks{ops::block_bytes(family), bytes_};
     reference_ = {ops::openssl::version(), blocks, blocks,
-                  [=](std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {
-                    ops::openssl::cipher(family, key, Mode::encrypt, {}, in, out);
+                  [openssl = ops::openssl::KeyedCipher(family, key)](
+                      std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {
+                    openssl.run(Mode::encrypt, {}, in, out);
                   }};
     cipher_ = ops::Cipher::make(device, family, key, {.streams = streams_});
     measure::make_inputs(reference_, seed, 0, 0, in_.data());
@@ -175,7 +176,7 @@ Benchmark pipeline_benchmark() {
               [](const Device& device, const Params& params, std::uint64_t seed) {
                 return std::make_unique<Streamed>(device, params, seed);
               },
-          .kernels_only = true};
+          .on = On::kernels};
 }
 
 }  // namespace kerngauge::suites

@@ -123,7 +123,7 @@ Benchmark declare(Way way, const char* name, const char* summary) {
               [=](const Device& device, const Params& params, std::uint64_t seed) {
                 return std::make_unique<Transfers>(way, device, params, seed);
               },
-          .kernels_only = true};
+          .on = On::kernels};
 }
 
 }  // namespace

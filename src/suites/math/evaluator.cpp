@@ -4,9 +4,9 @@
 #include <numeric>
 #include <random>
 
-#include "ops/launching.hpp"
 #include "ops/shape.hpp"
 #include "suites/math/evaluate.cl.hpp"
+#include "suites/twins.hpp"
 
 namespace kerngauge::suites::math {
 
@@ -39,8 +39,10 @@ void Evaluator::enqueue(const Buffer& starts, const Buffer& results, std::uint32
                                                   variant_.function->arity());
   const std::uint64_t blocks =
       divide_up(std::uint64_t{columns} / variant_.width << row_bits, program_.block);
-  ops::enqueue(stream_, {program_, ops::grid_blocks(stream_.device().info(), {}, blocks, 64)},
-               starts, results, columns, row_bits);
+  run_either(
+      stream_, {program_, ops::grid_blocks(stream_.device().info(), {}, blocks, 64)},
+      [&](auto... arguments) { evaluate_natively(*variant_.native, arguments...); }, starts,
+      results, columns, row_bits);
 }
 
 std::vector<Call> Evaluator::in_order(std::span<const Arguments> all) const {

@@ -49,6 +49,10 @@ struct Format {
     return binade(bits) == 0 && (bits & fraction_mask()) != 0;
   }
 
+  [[nodiscard]] bool signals(Bits bits) const {
+    return std::isnan(value(bits)) && (bits >> (fraction_bits - 1) & 1) == 0;
+  }
+
   /// The place in the order of all bit patterns, where -0 comes before 0 and NaNs lie at both ends.
   [[nodiscard]] Bits rank(Bits bits) const {
     return bits ^ ((bits & sign()) != 0 ? all_ones() : sign());

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "measure/pool.hpp"
-#include "ops/launching.hpp"
 #include "suites/math/evaluator.hpp"
 #include "suites/math/loop.cl.hpp"
+#include "suites/twins.hpp"
 
 namespace kerngauge::suites::math {
 namespace {
@@ -38,7 +38,12 @@ LoopPlan::LoopPlan(const Variant& variant, const DeviceInfo& device, const ops::
     : latency(is_latency), width(variant.width) {
   const bool single = variant.format.is_f32();
   // A processor's compiler turns the threads of a block into vectors, or overlaps them.
-  chains = latency ? 1 : std::max((!device.is_gpu ? 2 : single ? 8 : 4) / width, 1U);
+  chains = latency || variant.native ? 1
+                                     : std::max((!device.is_gpu ? 2
+                                                 : single       ? 8
+                                                                : 4) /
+                                                    width,
+                                                1U);
   unroll = latency && device.is_gpu ? 8 : 1;
   block = latency ? 1 : ops::block_threads(device, shape, 256);
   grid = latency ? 1
@@ -51,7 +56,8 @@ LoopPlan::LoopPlan(const Variant& variant, const DeviceInfo& device, const ops::
                                   : !device.is_gpu ? 1U << 10
                                   : single         ? 1U << 14
                                                    : 1U << 11;
-  visits = std::max(calls_a_thread / (chains * width * steps), 1U);
+  // The processor's own vectors take no longer than single numbers.
+  visits = std::max(calls_a_thread / (chains * (variant.native ? 1 : width) * steps), 1U);
 }
 
 double LoopPlan::calls() const {
@@ -91,15 +97,22 @@ std::vector<Bits> Loop::device_layout(unsigned arity) const {
   return all;
 }
 
-void Loop::enqueue(const Stream& stream, const device::Launch& launch, const Buffer& out,
-                   std::uint32_t visits, std::uint32_t turns, bool is_replay) const {
-  ops::enqueue(stream, launch, in_, out, visits, turns, packed(format_, {&stride, 1}),
-               std::uint32_t{is_replay});
+void Loop::enqueue(const Stream& stream, const Variant& variant, const device::Launch& launch,
+                   const Buffer& out, std::uint32_t visits, std::uint32_t turns,
+                   bool is_replay) const {
+  const auto natively = [&](ConstByteSpan from, ByteSpan to, const auto&... /*as here*/) {
+    loop_natively(
+        *variant.native,
+        {plan_.items, plan_.latency, from.data(), to.data(), visits, turns, stride, is_replay},
+        std::uint64_t{launch.grid} * plan_.block);
+  };
+  run_either(stream, launch, natively, in_, out, visits, turns, packed(format_, {&stride, 1}),
+             std::uint32_t{is_replay});
 }
 
 void Loop::launch(const Variant& variant, const Stream& stream) const {
-  enqueue(stream, plan_.launch(variant), sums_.data(), plan_.visits, LoopPlan::steps / plan_.unroll,
-          false);
+  enqueue(stream, variant, plan_.launch(variant), sums_.data(), plan_.visits,
+          LoopPlan::steps / plan_.unroll, false);
 }
 
 std::vector<Call> Loop::replay(const Variant& variant, const Stream& stream) const {
@@ -110,7 +123,7 @@ std::vector<Call> Loop::replay(const Variant& variant, const Stream& stream) con
   const Buffer out(stream.device(), LoopPlan::steps * each * format_.bytes);
   stream.fill(out, 0xa5);
   for (std::uint32_t turn = 0; turn < LoopPlan::steps / plan_.unroll; ++turn)
-    enqueue(stream, launch, out.slice(turn * turn_bytes, turn_bytes), 1, turn + 1, true);
+    enqueue(stream, variant, launch, out.slice(turn * turn_bytes, turn_bytes), 1, turn + 1, true);
   stream.finish();
 
   const std::vector<Bits> results = unpacked(format_, out.download());

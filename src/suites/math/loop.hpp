@@ -32,6 +32,7 @@ class Loop {
  public:
   Loop(const Device& device, const LoopPlan& plan, const Inputs& inputs);
 
+  [[nodiscard]] const LoopPlan& plan() const { return plan_; }
   void launch(const Variant& variant, const Stream& stream) const;
   void spoil(const Stream& stream) const { sums_.spoil(stream); }
   /// Every step of every item, in the vectors that the kernel forms.
@@ -40,8 +41,8 @@ class Loop {
   [[nodiscard]] results::Check check(std::span<const Call> replayed, const Stream& stream) const;
 
  private:
-  void enqueue(const Stream& stream, const device::Launch& launch, const Buffer& out,
-               std::uint32_t visits, std::uint32_t turns, bool is_replay) const;
+  void enqueue(const Stream& stream, const Variant& variant, const device::Launch& launch,
+               const Buffer& out, std::uint32_t visits, std::uint32_t turns, bool is_replay) const;
   [[nodiscard]] std::vector<Bits> device_layout(unsigned arity) const;
 
   LoopPlan plan_;

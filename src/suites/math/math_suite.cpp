@@ -48,7 +48,7 @@ Axis range_axis(const Function& function) {
 
 Axis width_axis() {
   return {.name = "width",
-          .kernels_only = true,
+          .on = On::kernels,
           .fallback = always(std::uint64_t{1}),
           .read =
               [](const std::string& text) {
@@ -75,7 +75,8 @@ Axis inputs_axis(const Function& function) {
 Task task_from(const Function& function, const DeviceInfo& device, const Params& params,
                std::uint64_t seed) {
   const Format& format = format_of(params);
-  const auto width = static_cast<unsigned>(results::number(params, "width"));
+  const bool has_width = results::find(params, "width") != nullptr;
+  const auto width = has_width ? static_cast<unsigned>(results::number(params, "width")) : 1;
   const Variant variant = variant_of(function, format, word(params, "variant"), width, device);
   std::optional<Variant> precise;
   if (!says(params, "variant", "precise"))
@@ -95,17 +96,18 @@ Task task_from(const Function& function, const DeviceInfo& device, const Params&
   const bool latency = says(params, "mode", "latency");
   if (latency && (shape.block || shape.grid))
     throw Unsupported("a latency is one thread's, and takes no `block` or `grid`");
-  return {variant, precise, inputs, Coverage(inputs, samples),
-          LoopPlan(variant, device, shape, latency)};
+  Task task{variant, precise, inputs, Coverage(inputs, samples),
+            LoopPlan(variant, device, shape, latency)};
+  if (precise) task.precise_loop.emplace(*precise, device, shape, latency);
+  return task;
 }
 
 /// The quick set has no time for more than the two ends.
 std::vector<Params> other_variants(const Function& function, const DeviceInfo& device,
                                    const Params& first, bool named) {
   std::vector<Params> rows;
-  if (device.api == Api::cpu) return rows;
   for (const std::string& name : variants_on(device, function, format_of(first))) {
-    if (named || name == "native") rows.push_back({{"variant", name}});
+    if (named || name == "native" || name == "sleef") rows.push_back({{"variant", name}});
   }
   return rows;
 }
@@ -140,7 +142,6 @@ Benchmark declare(const Function& function) {
               [&function](const Device& device, const Params& params, std::uint64_t seed) {
                 return prepare(device, task_from(function, device.info(), params, seed));
               },
-          .kernels_only = true,
           .also_quick = std::bind_front(other_variants, std::cref(function))};
 }
 

@@ -151,7 +151,7 @@ std::optional<Tally> sweep(const Evaluator& evaluator, const Interval& interval,
       std::min(spans_at_once(device.info(), width), round_up(spans.size(), width));
   const Buffer starts(device, columns * f32.bytes);
   const Buffer results(device, columns * span_size * f32.bytes);
-  const Filter filter = device.info().has_f64
+  const Filter filter = filters_on(device.info())
                             ? filter_on_device(judge, results, columns, stream)
                             : std::bind_front(filter_on_host, judge, results, stream);
 

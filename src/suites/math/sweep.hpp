@@ -8,7 +8,11 @@
 
 namespace kerngauge::suites::math {
 
-/// For a device that has f64. Without it, the host's libm filters.
+/// Whether a kernel does it, which takes f64. Otherwise the host's libm filters.
+inline bool filters_on(const DeviceInfo& device) {
+  return device.has_f64 && device::runs_kernels(device);
+}
+
 device::Program filter_program(const Function& function, const DeviceInfo& device);
 
 /// Adds each binade's worst cases to `findings`, and gives the counts over the whole interval.

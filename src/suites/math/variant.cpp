@@ -7,6 +7,7 @@
 #include <kerngauge/error.hpp>
 
 #include "suites/math/call.cl.hpp"
+#include "suites/math/native_variant.hpp"
 
 namespace kerngauge::suites::math {
 namespace {
@@ -59,6 +60,16 @@ void fit_to_opencl(Variant& variant, const std::string& name, const DeviceInfo& 
 
 }  // namespace
 
+Variant Variant::emptied() const {
+  Variant empty{.function = function,
+                .format = format,
+                .width = width,
+                .callee = "nothing",
+                .native = native};
+  if (native) empty.native->address = native->own(empty.callee);
+  return empty;
+}
+
 device::Program Variant::program(const char* entry, const device::KernelFile& file,
                                  unsigned block) const {
   return {.entry = entry,
@@ -71,6 +82,7 @@ device::Program Variant::program(const char* entry, const device::KernelFile& fi
 
 std::vector<std::string> variants_on(const DeviceInfo& device, const Function& function,
                                      const Format& format) {
+  if (device.api == Api::cpu) return native_variants(function);
   std::ptrdiff_t count = 2;
   if (format.is_f32() && device.api == Api::cuda && has_intrinsic(device, function)) count = 3;
   if (format.is_f32() && device.api == Api::opencl && function.short_name != nullptr) count = 4;
@@ -87,7 +99,9 @@ Variant variant_of(const Function& function, const Format& format, const std::st
                                   function.name, format.name, fmt::join(names, ", ")));
   }
   Variant variant{.function = &function, .format = format, .width = width, .callee = function.name};
-  (device.api == Api::cuda ? fit_to_cuda : fit_to_opencl)(variant, name, device);
+  (device.api == Api::cpu    ? fit_to_cpu
+   : device.api == Api::cuda ? fit_to_cuda
+                             : fit_to_opencl)(variant, name, device);
   if (device.api == Api::cuda && name == "native")
     variant.special_functions = function.intrinsic.special_functions;
   return variant;

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "device/program.hpp"
+#include "suites/math/calls_simd.hpp"
 #include "suites/math/judge.hpp"
 
 namespace kerngauge::suites::math {
 
-inline const std::vector<std::string> variant_names{"precise", "fast", "native", "half"};
+inline const std::vector<std::string> variant_names{"precise", "fast", "native", "half", "sleef"};
 
 struct Variant {
   const Function* function;
@@ -17,8 +18,12 @@ struct Variant {
   std::vector<std::string> options;
   Rules rules;
   unsigned special_functions = 0;  ///< Instructions of that unit in each call, where it is known.
+  std::optional<Callee> native;    ///< On `cpu`, which calls this and runs no kernel.
+  std::optional<std::string> note;
 
   [[nodiscard]] Judge judge() const { return {function, format, rules}; }
+  /// The same loop with no function in it.
+  [[nodiscard]] Variant emptied() const;
   /// A kernel over call.cl.
   [[nodiscard]] device::Program program(const char* entry, const device::KernelFile& file,
                                         unsigned block) const;

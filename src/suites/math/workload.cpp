@@ -9,14 +9,6 @@
 namespace kerngauge::suites::math {
 namespace {
 
-/// The same loop with no function in it.
-Variant empty_like(const Variant& variant) {
-  return {.function = variant.function,
-          .format = variant.format,
-          .width = variant.width,
-          .callee = "nothing"};
-}
-
 bool did_nothing(const Format& format, const Call& call) {
   return call.result == ((call.arguments[0] + call.arguments[1]) & format.all_ones());
 }
@@ -57,33 +49,36 @@ class MathWorkload final : public measure::Workload {
 
   std::vector<results::Comparison> comparisons(const Stream& stream) override {
     std::vector<results::Comparison> all;
-    const Variant empty = empty_like(task_.variant);
+    const Variant empty = task_.variant.emptied();
     const std::vector<Call> of_empty = loop_.replay(empty, stream);
     if (std::ranges::all_of(of_empty, std::bind_front(did_nothing, empty.format)))
-      compare_with(results::Comparison::loop_alone, empty, of_empty, stream, all);
+      compare_with(results::Comparison::loop_alone, loop_, empty, of_empty, stream, all);
     if (!task_.precise) return all;
-    const std::vector<Call> of_precise = loop_.replay(*task_.precise, stream);
+    const Loop loop(stream.device(), task_.precise_loop.value(), task_.inputs);
+    const std::vector<Call> of_precise = loop.replay(*task_.precise, stream);
     if (Findings(task_.precise->judge()).add(of_precise).over_bound == 0)
-      compare_with(results::Comparison::precise, *task_.precise, of_precise, stream, all);
+      compare_with(results::Comparison::precise, loop, *task_.precise, of_precise, stream, all);
     return all;
   }
 
  private:
   /// Adds the variant's rate, if its last timed launch agrees with its replay.
-  void compare_with(const char* name, const Variant& variant, std::span<const Call> replayed,
-                    const Stream& stream, std::vector<results::Comparison>& all) const {
-    measure::Timer timer(stream, measure::Timer::Method::gated_events, Seconds(1));
+  static void compare_with(const char* name, const Loop& loop, const Variant& variant,
+                           std::span<const Call> replayed, const Stream& stream,
+                           std::vector<results::Comparison>& all) {
+    using enum measure::Timer::Method;
+    measure::Timer timer(stream, variant.native ? host : gated_events, Seconds(1));
     const Stopwatch watch;
     bool noisy = true;
     for (std::size_t count = 0;
          count < measure::fewest_samples || (noisy && watch.elapsed() < Seconds(0.1)); ++count) {
-      loop_.spoil(stream);
-      timer.sample([&] { loop_.launch(variant, stream); });
+      loop.spoil(stream);
+      timer.sample([&] { loop.launch(variant, stream); });
       noisy = measure::uncertainty(timer.samples()) > 0.02;
     }
-    const results::Check check = loop_.check(replayed, stream);
+    const results::Check check = loop.check(replayed, stream);
     if (check.wrong + check.stray_bytes == 0)
-      all.push_back({name, task_.loop.calls() / measure::median(timer.samples()), noisy});
+      all.push_back({name, loop.plan().calls() / measure::median(timer.samples()), noisy});
   }
 
   Task task_;
@@ -99,12 +94,13 @@ measure::Work work_of(const DeviceInfo& device, const Task& task) {
                      .unit = "op/s",
                      .launch = task.loop.launch(task.variant),
                      .other_programs = {Evaluator::program_of(task.variant, device),
-                                        task.loop.launch(empty_like(task.variant)).program},
+                                        task.loop.launch(task.variant.emptied()).program},
                      .hot_cache = true,
                      .is_latency = task.loop.latency};
-  if (task.precise) work.other_programs.push_back(task.loop.launch(*task.precise).program);
-  if (task.coverage.method == Coverage::Method::sweep && device.has_f64)
+  if (task.precise) work.other_programs.push_back(task.precise_loop->launch(*task.precise).program);
+  if (task.coverage.method == Coverage::Method::sweep && filters_on(device))
     work.other_programs.push_back(filter_program(*task.variant.function, device));
+  if (task.variant.note) work.notes = {*task.variant.note};
   return work;
 }
 

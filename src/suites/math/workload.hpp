@@ -13,6 +13,7 @@ struct Task {
   Inputs inputs;
   Coverage coverage;
   LoopPlan loop;
+  std::optional<LoopPlan> precise_loop;  ///< On `cpu` its width differs.
 };
 
 measure::Work work_of(const DeviceInfo& device, const Task& task);

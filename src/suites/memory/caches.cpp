@@ -10,11 +10,13 @@
 
 #include "measure/batch_workload.hpp"
 #include "measure/random_data.hpp"
-#include "ops/launching.hpp"
 #include "suites/axes.hpp"
 #include "suites/bulk.hpp"
 #include "suites/launch_axes.hpp"
 #include "suites/memory/memory.cl.hpp"
+#include "suites/memory/memory_simd.hpp"
+#include "suites/memory/native_caches.hpp"
+#include "suites/twins.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::suites {
@@ -25,7 +27,7 @@ using ops::Launch;
 using results::number;
 
 /// As memory.cl numbers them.
-enum class Level : std::uint8_t { shared, l1, l2 };
+enum class Level : std::uint8_t { shared, l1, l2, l3 };
 
 /// In quads. It keeps a warp on whole lines, and is far enough that blocks do not follow each
 /// other.
@@ -112,13 +114,39 @@ std::unique_ptr<measure::Workload> prepare_reread(Level level, const Device& dev
       });
 }
 
-Benchmark declare(Level level, const char* name, const char* summary) {
+/// A kernel's threads and a processor's read in such different orders that they share nothing.
+struct Rereading {
+  std::function<std::uint64_t(const DeviceInfo&)> default_set;
+  decltype(Benchmark::work) work;
+  decltype(Benchmark::prepare) prepare;
+};
+
+Rereading rereading_on(const DeviceInfo& device, Level level) {
+  if (device::runs_kernels(device)) {
+    return {std::bind_front(default_set, level), std::bind_front(reread_work, level),
+            std::bind_front(prepare_reread, level)};
+  }
+  const auto number = static_cast<unsigned>(level);
+  return {[=](const DeviceInfo&) { return native::default_set(number); },
+          std::bind_front(native::reread_work, number), native::prepare_reread};
+}
+
+Benchmark declare(Level level, const char* name, const char* summary, On on = On::any) {
+  const auto size = [=](const DeviceInfo& device) {
+    return rereading_on(device, level).default_set(device);
+  };
   return {.name = name,
           .summary = summary,
-          .axes = with_shape_axes({bytes_axis(16, std::bind_front(default_set, level))}),
-          .work = std::bind_front(reread_work, level),
-          .prepare = std::bind_front(prepare_reread, level),
-          .kernels_only = true};
+          .axes = with_shape_axes({bytes_axis(16, size)}),
+          .work =
+              [=](const DeviceInfo& device, const Params& params) {
+                return rereading_on(device, level).work(device, params);
+              },
+          .prepare =
+              [=](const Device& device, const Params& params, std::uint64_t seed) {
+                return rereading_on(device.info(), level).prepare(device, params, seed);
+              },
+          .on = on};
 }
 
 constexpr std::uint64_t line_bytes = 128;
@@ -126,7 +154,7 @@ constexpr std::uint64_t line_bytes = 128;
 constexpr std::uint32_t chase_loads = 1U << 18;
 
 std::uint64_t past_the_caches(const DeviceInfo& device) {
-  return std::min(std::bit_ceil(std::max(4 * device.cache_bytes, 64 * MiB)),
+  return std::min(std::bit_ceil(std::max({4 * device.cache_bytes, 4 * device.l3_bytes, 64 * MiB})),
                   default_bytes(device, GiB));
 }
 
@@ -178,8 +206,8 @@ std::unique_ptr<measure::Workload> prepare_chase(const Device& device, const Par
                          .compute = expected,
                          .is_baseline = false},
       [=](const Buffer& /*none*/, const Buffer& out, const Stream& stream) {
-        ops::enqueue(stream, chase_launch(), in, out, cycle->places[cycle->end % lines],
-                     chase_loads);
+        run_either(stream, chase_launch(), native::chase, in, out,
+                   cycle->places[cycle->end % lines], chase_loads);
         cycle->end += chase_loads;
       });
 }
@@ -187,10 +215,12 @@ std::unique_ptr<measure::Workload> prepare_chase(const Device& device, const Par
 }  // namespace
 
 Catalog cache_benchmarks() {
-  return {declare(Level::l1, "memory/l1",
-                  "every thread rereads a working set of `bytes` that L1 holds"),
-          declare(Level::l2, "memory/l2", "the same through L2"),
-          declare(Level::shared, "memory/shared", "the same in shared or local memory")};
+  return {
+      declare(Level::l1, "memory/l1",
+              "every thread rereads a working set of `bytes` that L1 holds"),
+      declare(Level::l2, "memory/l2", "the same through L2"),
+      declare(Level::l3, "memory/l3", "the same through a processor's L3", On::cpu),
+      declare(Level::shared, "memory/shared", "the same in shared or local memory", On::kernels)};
 }
 
 Benchmark latency_benchmark() {
@@ -204,8 +234,7 @@ Benchmark latency_benchmark() {
                 return rows;
               },
           .work = chase_work,
-          .prepare = prepare_chase,
-          .kernels_only = true};
+          .prepare = prepare_chase};
 }
 
 }  // namespace kerngauge::suites

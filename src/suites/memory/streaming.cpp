@@ -7,38 +7,41 @@
 #include "measure/batch_workload.hpp"
 #include "measure/comparison.hpp"
 #include "measure/random_data.hpp"
-#include "ops/launching.hpp"
 #include "suites/arith/chains.hpp"
 #include "suites/axes.hpp"
 #include "suites/bulk.hpp"
 #include "suites/launch_axes.hpp"
 #include "suites/memory/memory.cl.hpp"
+#include "suites/memory/memory_simd.hpp"
+#include "suites/twins.hpp"
+#include "system/bytes.hpp"
 
 namespace kerngauge::suites {
 namespace {
 
 using measure::BatchWorkload;
 using measure::Reference;
+using native::span_bytes;
 using ops::Launch;
 using results::number;
 
-constexpr std::uint64_t span_bytes = 32 * KiB;
-constexpr float triad_scale = 1.2345678F;
+/// Its products are exact, so a processor with no fused multiply-add has the same results.
+constexpr float triad_scale = 0.25F;
 
 template <class T>
 T load(ConstByteSpan bytes, std::size_t index) {
-  T value;
-  std::memcpy(&value, &bytes[index * sizeof value], sizeof value);
-  return value;
+  return system::value_at<T>(&bytes[index * sizeof(T)]);
 }
 
 void store(ByteSpan bytes, std::size_t index, auto value) {
   std::memcpy(&bytes[index * sizeof value], &value, sizeof value);
 }
 
-/// A processor's last cache may be most of the usual size.
+/// Well past a processor's last cache.
 std::uint64_t array_bytes(const DeviceInfo& device) {
-  return default_bytes(device, device.is_gpu ? 16 * MiB : 32 * MiB);
+  return default_bytes(
+      device,
+      device.is_gpu ? 16 * MiB : std::max(32 * MiB, 4 * device.l3_bytes / device.compute_units));
 }
 
 /// A read is so short that writing back the flush's lines would show in 1 GiB.
@@ -63,7 +66,7 @@ Prepared prepare_read(const Launch& launch, std::uint64_t bytes, std::uint64_t /
            {4, 4 * divide_up(bytes, span_bytes)},
            sums},
           [=](const Buffer& in, const Buffer& out, const Stream& stream) {
-            ops::enqueue(stream, launch, in, out, bytes / 16);
+            run_either(stream, launch, native::read_all, in, out, bytes / 16);
           }};
 }
 
@@ -78,14 +81,14 @@ Prepared prepare_write(const Launch& launch, std::uint64_t bytes, std::uint64_t 
   };
   return {{"the same words on the CPU", {0, 0}, {16, bytes}, hashes},
           [=](const Buffer& /*in*/, const Buffer& out, const Stream& stream) {
-            ops::enqueue(stream, launch, out, bytes / 16, key);
+            run_either(stream, launch, native::write_all, out, bytes / 16, key);
           }};
 }
 
 Prepared prepare_copy(const Launch& launch, std::uint64_t bytes, std::uint64_t /*seed*/) {
   return {measure::copy_reference(bytes),
           [=](const Buffer& in, const Buffer& out, const Stream& stream) {
-            ops::enqueue(stream, launch, in, out, bytes / 16);
+            run_either(stream, launch, native::copy_all, in, out, bytes / 16);
           }};
 }
 
@@ -107,8 +110,8 @@ Prepared prepare_triad(const Launch& launch, std::uint64_t bytes, std::uint64_t 
                             .operands = 2,
                             .fill = from_one_to_two};
   return {reference, [=](const Buffer& in, const Buffer& out, const Stream& stream) {
-            ops::enqueue(stream, launch, reference.operand(in, 0), reference.operand(in, 1), out,
-                         bytes / 16, triad_scale);
+            run_either(stream, launch, native::triad, reference.operand(in, 0),
+                       reference.operand(in, 1), out, bytes / 16, triad_scale);
           }};
 }
 
@@ -174,8 +177,7 @@ Benchmark declare(const Pass& pass) {
                 }
                 return std::make_unique<BatchWorkload>(device, seed, std::move(reference),
                                                        std::move(operation));
-              },
-          .kernels_only = true};
+              }};
 }
 
 Chains roofline_chains(const DeviceInfo& device, const Params& params) {
@@ -229,8 +231,7 @@ Benchmark roofline_benchmark() {
           .prepare =
               [](const Device& device, const Params& params, std::uint64_t seed) {
                 return prepare_chains(device, roofline_chains(device.info(), params), seed);
-              },
-          .kernels_only = true};
+              }};
 }
 
 }  // namespace kerngauge::suites

@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "ops/gf2n/host/carryless.hpp"
+#include "ops/gf2n/host/carryless_simd.hpp"
 #include "system/sizes.hpp"
 #include "system/threads.hpp"
 
@@ -17,21 +17,38 @@ constexpr Word group_order = (Word{1} << 60) - 1;
 constexpr std::array lengths{61U, 41U, 31U, 25U, 13U, 11U, 9U, 7U, 5U, 3U};
 constexpr std::uint64_t points_a_task = 16384;
 
-Word wrapped(const Wide& wide) { return (wide.low & ones_61) ^ wide.low >> 61 ^ wide.high << 3; }
 Word canonical(Word a) { return (a >> 60) != 0 ? a ^ ones_61 : a; }
-Word times(Word a, Word b) { return canonical(wrapped(carryless().inner_product(&a, &b, 1))); }
+Word times(Word a, Word b) {
+  carryless().scale({&a, 1}, &b);
+  return canonical(a);
+}
 
-/// Which piece belongs at a position; the last axis is the fastest.
-std::uint64_t piece_at(const Axes& axes, std::uint64_t points, std::uint64_t position) {
-  std::uint64_t piece = 0;
-  for (auto axis = axes.rbegin(); axis != axes.rend(); position /= *axis++) {
-    piece += position % *axis * (points / *axis);
-  }
-  return piece % points;
+/// Calls `visit(position, piece)` with the piece that belongs there. The last axis is the fastest.
+void each_point(const Axes& axes, const auto& visit) {
+  const std::uint64_t points = points_in(axes);
+  system::in_parallel(points, points_a_task, [&](std::uint64_t first, std::uint64_t size) {
+    std::array<std::uint64_t, lengths.size()> digits{};
+    std::array<std::uint64_t, lengths.size()> steps{};
+    std::uint64_t piece = 0;
+    for (std::uint64_t axis = axes.size(), rest = first; axis-- != 0; rest /= axes[axis]) {
+      digits[axis] = rest % axes[axis];
+      steps[axis] = points / axes[axis];
+      piece = (piece + digits[axis] * steps[axis]) % points;
+    }
+    for (std::uint64_t i = first; i < first + size; ++i) {
+      visit(i, piece);
+      // An axis's steps add up to `points`, so a digit that wraps takes one like any other.
+      for (std::size_t axis = axes.size(); axis-- != 0; digits[axis] = 0) {
+        piece += steps[axis];
+        piece -= piece >= points ? points : 0;
+        if (++digits[axis] < axes[axis]) break;
+      }
+    }
+  });
 }
 
 void transform(const Axes& axes, Words& values) {
-  const auto inner_product = carryless().inner_product;
+  static_assert(lengths.front() == Lines::longest);
   std::uint64_t stride = values.size();
   for (const unsigned length : axes) {
     stride /= length;
@@ -40,34 +57,38 @@ void transform(const Axes& axes, Words& values) {
     for (std::size_t i = 0; i < matrix.size(); ++i) {
       matrix[i] = roots[i / length * (i % length) % length];
     }
-    system::in_parallel(values.size() / length, points_a_task / length, [&](auto first, auto size) {
-      std::array<Word, lengths.front()> line{};
-      for (auto i = first; i < first + size; ++i) {
-        Word* const at = &values[i / stride * stride * length + i % stride];
-        for (unsigned j = 0; j < length; ++j) line[j] = at[j * stride];
-        for (std::size_t k = 0; k < length; ++k) {
-          at[k * stride] = wrapped(inner_product(line.data(), &matrix[k * length], length));
-        }
-      }
-    });
+    system::in_parallel(
+        values.size() / length, round_up(points_a_task / length, 8), [&](auto first, auto count) {
+          carryless().transform({values.data(), length, stride, matrix.data()}, first, count);
+        });
   }
 }
 
-void each_point(std::uint64_t points, const auto& visit) {
-  system::in_parallel(points, points_a_task, [&](std::uint64_t first, std::uint64_t size) {
-    for (auto i = first; i < first + size; ++i) visit(i);
-  });
+Word piece_of(ConstWordSpan a, std::uint64_t piece) {
+  const std::uint64_t i = piece_bits * piece / 64;
+  const unsigned shift = piece_bits * piece % 64;
+  const Word low = i < a.size() ? a[i] : 0;
+  const Word high = i + 1 < a.size() ? a[i + 1] : 0;
+  return (low >> shift | high << 1 << (63 - shift)) & ((Word{1} << piece_bits) - 1);
 }
 
 Words spectrum(const Axes& axes, ConstWordSpan a) {
   Words values(points_in(axes));
-  each_point(values.size(), [&](std::uint64_t i) {
-    const auto first = static_cast<std::int64_t>(piece_bits * piece_at(axes, values.size(), i));
-    add_shifted({&values[i], 1}, a, -first);
-    values[i] &= (Word{1} << piece_bits) - 1;
-  });
+  each_point(axes, [&](std::uint64_t i, std::uint64_t piece) { values[i] = piece_of(a, piece); });
   transform(axes, values);
   return values;
+}
+
+/// Word i of the sum of the pieces, each `piece_bits` above the last and twice as long.
+Word word_of(ConstWordSpan pieces, std::uint64_t i) {
+  Word word = 0;
+  const std::uint64_t end =
+      std::min<std::uint64_t>(divide_up(64 * (i + 1), piece_bits), pieces.size());
+  for (std::uint64_t j = std::max<std::uint64_t>(64 * i / piece_bits, 1) - 1; j < end; ++j) {
+    word ^= piece_bits * j < 64 * i ? pieces[j] >> (64 * i - piece_bits * j)
+                                    : pieces[j] << (piece_bits * j - 64 * i);
+  }
+  return word;
 }
 
 }  // namespace
@@ -112,16 +133,17 @@ void multiply_by_fourier(ConstWordSpan a, ConstWordSpan b, WordSpan product) {
   Words values = spectrum(axes, a);
   Words pieces = spectrum(axes, b);
   const std::uint64_t points = values.size();
-  each_point(points, [&](std::uint64_t i) { values[i] = times(values[i], pieces[i]); });
+  system::in_parallel(points, points_a_task, [&](std::uint64_t first, std::uint64_t size) {
+    carryless().scale(std::span(values).subspan(first, size), &pieces[first]);
+  });
   // A second transform gives the pieces back in reverse; their number is odd, so it scales nothing.
   transform(axes, values);
-  each_point(points, [&](std::uint64_t i) {
-    pieces[(points - piece_at(axes, points, i)) % points] = canonical(values[i]);
+  each_point(axes, [&](std::uint64_t i, std::uint64_t piece) {
+    pieces[piece == 0 ? 0 : points - piece] = canonical(values[i]);
   });
-  std::ranges::fill(product, 0);
-  for (std::uint64_t i = 0; i < points; ++i) {
-    add_shifted(product, {&pieces[i], 1}, static_cast<std::int64_t>(piece_bits * i));
-  }
+  system::in_parallel(product.size(), points_a_task, [&](std::uint64_t first, std::uint64_t size) {
+    for (std::uint64_t i = first; i < first + size; ++i) product[i] = word_of(pieces, i);
+  });
 }
 
 }  // namespace kerngauge::ops::gf2n

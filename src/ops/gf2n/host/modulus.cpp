@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ops/gf2n/host/carryless.hpp"
+#include "ops/gf2n/host/carryless_simd.hpp"
 #include "ops/gf2n/host/euclid.hpp"
 #include "ops/gf2n/host/product.hpp"
 

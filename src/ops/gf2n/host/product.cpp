@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "ops/gf2n/host/carryless.hpp"
+#include "ops/gf2n/host/carryless_simd.hpp"
 #include "ops/gf2n/host/fourier.hpp"
+#include "system/threads.hpp"
 
 namespace kerngauge::ops::gf2n {
 namespace {
@@ -18,6 +19,7 @@ void multiply_by_karatsuba(ConstWordSpan a, ConstWordSpan b, WordSpan product) {
     add_shifted(product, gf2n::product(a.subspan(half), b), middle_bit);
     return;
   }
+  if (a.size() <= most_words_in_lanes) return carryless().multiply_in_lanes(a, b, product.data());
   Words room(4 * half);
   const WordSpan a_sum(room.data(), half);
   const WordSpan b_sum(room.data() + half, half);
@@ -26,9 +28,11 @@ void multiply_by_karatsuba(ConstWordSpan a, ConstWordSpan b, WordSpan product) {
     add_shifted(total, factor);
     add_shifted(total, factor.subspan(half));
   }
-  multiply(a_sum, b_sum, middle);
-  multiply(a.first(half), b.first(half), product.first(2 * half));
-  multiply(a.subspan(half), b.subspan(half), product.subspan(2 * half));
+  system::in_parallel(3, 1, [&](std::uint64_t part, std::uint64_t /*one*/) {
+    if (part == 0) multiply(a_sum, b_sum, middle);
+    if (part == 1) multiply(a.first(half), b.first(half), product.first(2 * half));
+    if (part == 2) multiply(a.subspan(half), b.subspan(half), product.subspan(2 * half));
+  });
   add_shifted(middle, product);
   add_shifted(middle, product.subspan(2 * half));
   add_shifted(product, middle, middle_bit);

@@ -6,8 +6,10 @@
 namespace kerngauge::ops::gf2n {
 
 /// The words of the shorter factor from which each method takes over.
-inline constexpr std::size_t karatsuba_words = 24;
-inline constexpr std::size_t fourier_words = 8192;
+inline constexpr std::size_t karatsuba_words = 32;
+inline constexpr std::size_t fourier_words = 32768;
+/// Karatsuba's halves go to threads until they are this short, and then to lanes.
+inline constexpr std::size_t most_words_in_lanes = 2048;
 
 /// `product` has the words of both factors, and lies apart from them.
 void multiply(ConstWordSpan a, ConstWordSpan b, WordSpan product);

@@ -1,0 +1,24 @@
+// What a batch of hashes is: its function, and where its messages lie.
+#pragma once
+
+#include <kerngauge/hash.hpp>
+
+namespace kerngauge::ops {
+
+struct HashKind {
+  HashAlgorithm algorithm;
+  std::size_t keep;
+};
+
+struct Layout {
+  std::uint64_t count = 0;
+  std::uint64_t length = 0;  ///< Of each, if there are no bounds.
+  Hasher::Bounds bounds;
+
+  /// Where message i starts, and for i = count where the last one ends.
+  [[nodiscard]] std::uint64_t start(std::uint64_t i) const {
+    return bounds.empty() ? i * length : bounds[i];
+  }
+};
+
+}  // namespace kerngauge::ops
