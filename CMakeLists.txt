@@ -42,12 +42,17 @@ target_include_directories(kerngauge_private INTERFACE src)
 target_include_directories(kerngauge_private SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/embedded)
 target_link_libraries(kerngauge_private INTERFACE Boost::headers fmt::fmt hwy::hwy)
 
+# Reading these takes half the time of a build.
+set(common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+                   <mutex> <optional> <span> <variant> <fmt/format.h> <fmt/ranges.h>)
+
 # The library: devices and operations.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/system/*.cpp src/device/*.cpp src/ops/*.cpp)
 add_library(kerngauge STATIC ${library_sources})
 add_library(kerngauge::kerngauge ALIAS kerngauge)
 target_include_directories(kerngauge PUBLIC include)
 target_compile_features(kerngauge PUBLIC cxx_std_20)
+target_precompile_headers(kerngauge PRIVATE ${common_headers})
 target_link_libraries(kerngauge PRIVATE kerngauge_private OpenCL::OpenCL OpenSSL::Crypto TBB::tbb
                                         Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -68,6 +73,7 @@ file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*
 list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kerngauge_tool STATIC ${tool_sources})
 target_include_directories(kerngauge_tool SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
                                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json

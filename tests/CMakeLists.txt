@@ -44,13 +44,11 @@ include(GoogleTest)
 gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      TEST_FILTER -*DISABLED_* PROPERTIES TIMEOUT 900)
 
-set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <mutex> <fmt/format.h>)
 target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 
 if(KERNGAUGE_SANITIZE)
-  # Only here: where it optimises, GCC 12 gives false warnings from a precompiled header.
-  target_precompile_headers(kerngauge PRIVATE ${common_headers})
-  target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
+  # Checking the tests' own arithmetic would only slow their build.
+  target_compile_options(kerngauge_tests PRIVATE -fno-sanitize=undefined)
   add_library(sanitizer_options OBJECT fakes/sanitizer_options.cpp)
   foreach(program kerngauge_program kerngauge_faulty kerngauge_frugal kerngauge_tests example_gf2n example_library)
     target_sources(${program} PRIVATE $<TARGET_OBJECTS:sanitizer_options>)

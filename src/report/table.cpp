@@ -18,7 +18,10 @@ std::string line_of(bool math, const Cells& cells, const std::string& check) {
   std::string head = fmt::format("{:{}} {}", cells.benchmark, math ? 15 : 26, cells.params);
   const std::size_t head_width = math ? 38 : 57;
   std::string before;
-  if (head.size() > head_width) before = wrapped("", std::exchange(head, {}));
+  if (head.size() > head_width) {
+    before = wrapped("", head);
+    head.clear();
+  }
   if (cells.rate.empty() && cells.error.empty())
     return fmt::format("{}{:{}}  {}\n", before, head, head_width, check);
   return fmt::format(

@@ -7,10 +7,7 @@
 namespace kerngauge::suites {
 
 inline ByteSpan for_native(const Buffer& buffer) { return device::cpu::bytes(buffer.region()); }
-template <class Value>
-const Value& for_native(const Value& value) {
-  return value;
-}
+auto for_native(const auto& value) { return value; }
 
 /// Queues the kernel. On `cpu` it calls `native` with the same arguments, and buffers as their
 /// bytes.

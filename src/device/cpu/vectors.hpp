@@ -76,7 +76,10 @@ HWY_INLINE V gate(V a, V b, V c) {
   using enum Formula::Gate;
   constexpr Formula formula = formulas[Table];
   if constexpr (formula.gate == none) {
-    return Table == 0xf0 ? a : Table == 0xcc ? b : Table == 0xaa ? c : hn::Not(a ^ a);
+    return Table == 0xf0   ? a
+           : Table == 0xcc ? b
+           : Table == 0xaa ? c
+                           : hn::Not(hn::Zero(hn::DFromV<V>()));
   } else {
     const V left = gate<formula.left>(a, b, c);
     const V right = gate<formula.right>(a, b, c);

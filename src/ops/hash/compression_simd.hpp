@@ -165,6 +165,9 @@ class InLanes {
   static constexpr std::size_t width = Hash::vectors * lanes;
   static constexpr bool big_endian = Hash::big_endian;
 
+  // Written out, because GCC builds an implicit one for no level.
+  InLanes() : first_(Hash::first_state()), constants_(hash_constants()) {}
+
   HWY_INLINE void restart() {
     for (auto& state : states_) {
       for (std::size_t i = 0; i < Hash::words; ++i) hn::Store(hn::Set(d, first_[i]), d, state[i]);
@@ -238,8 +241,8 @@ class InLanes {
 
   V words_[Hash::vectors][16];
   HWY_ALIGN std::uint32_t states_[Hash::vectors][Hash::words][lanes];
-  const std::uint32_t* first_ = Hash::first_state();
-  const HashConstants& constants_ = hash_constants();
+  const std::uint32_t* first_;
+  const HashConstants& constants_;
 };
 
 #if HWY_TARGET == HWY_SSE4
