@@ -45,6 +45,9 @@ target_link_libraries(kerngauge_private INTERFACE Boost::headers fmt::fmt hwy::h
 # Reading these takes half the time of a build.
 set(common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory>
                    <mutex> <optional> <span> <variant> <fmt/format.h> <fmt/ranges.h>)
+# After a precompiled header, GCC 12 cannot build intrinsics without optimisation.
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*_simd.cpp)
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # The library: devices and operations.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/system/*.cpp src/device/*.cpp src/ops/*.cpp)

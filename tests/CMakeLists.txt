@@ -27,7 +27,7 @@ set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS gf2n/*.cpp support/*.cpp *_test.cpp)
 add_executable(kerngauge_tests ${sources})
-target_link_libraries(kerngauge_tests PRIVATE kerngauge_fakes GTest::gmock rapidcheck
+target_link_libraries(kerngauge_tests PRIVATE kerngauge_fakes GTest::gmock rapidcheck TBB::tbb
                                               nlohmann_json::nlohmann_json OpenSSL::Crypto
                                               ${NTL_LIBRARY} ${MPFR_LIBRARY})
 target_compile_definitions(kerngauge_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"

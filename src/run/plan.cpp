@@ -174,8 +174,6 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
       const bool usual =
           benchmark->runs_on(device) && (!benchmark->is_quick_on || benchmark->is_quick_on(device));
       if (!usual && !named) continue;
-      // A GPU's suite is whole without what only a processor has.
-      if (!usual && benchmark->on == suites::On::cpu && benchmarks.size() > 1) continue;
       auto own = rows_of(*benchmark, device, parsed, full, named);
       check_row_count(count += own.size());
       std::ranges::move(own, std::back_inserter(rows));

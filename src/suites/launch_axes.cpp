@@ -43,8 +43,9 @@ unsigned threads_from(const DeviceInfo& device, const Params& params) {
   if (results::find(params, "threads") == nullptr) return system::thread_count();
   const auto threads = static_cast<unsigned>(results::number(params, "threads"));
   if (threads <= device.compute_units) return threads;
-  throw Unsupported(fmt::format("this process has {} of the {} threads, by its affinity and quota",
-                                device.compute_units, threads));
+  throw Unsupported(fmt::format(
+      "that is more threads than the {} that this process has, by its affinity and quota",
+      device.compute_units));
 }
 
 std::unique_ptr<device::cpu::Restriction> restriction_from(const Params& params) {

@@ -52,7 +52,7 @@ TEST_P(Program, MeasuresTheMachineOrSaysWhyNot) {
       GetParam());
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const json rows = json::parse(outcome.out)["results"];
-  ASSERT_EQ(rows.size(), GetParam() == "cpu" ? 35 : 34);
+  ASSERT_EQ(rows.size(), 35);
   for (const json& row : rows) {
     const std::string name = row["benchmark"];
     const bool optional =

@@ -89,6 +89,10 @@ TEST(CpuRows, NameWhatTheyRanOnAndKeepToTheirThreads) {
   EXPECT_FALSE(own.check->scope);
   EXPECT_EQ(device::cpu::isa().name(), device::cpu::available_isas().back().name());
 
+  EXPECT_THAT(once(cpu, "memory/l2", {"bytes=4KiB", "threads=1"}).warnings,
+              testing::Contains(HasSubstr("L1 holds")));
+  EXPECT_EQ(once(cpu, "md5", {"count=6", "length=56"}).instructions.size(), 1);
+
   const char* foreign =
       device::cpu::isa().level == device::cpu::Level::neon ? "isa=avx2" : "isa=neon";
   for (const auto& [setting, words] :

@@ -1,11 +1,13 @@
 // How many threads the host's work takes, and how much memory.
 #include "system/threads.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <mutex>
 #include <set>
 #include <thread>
 
-#include "support/devices.hpp"
+#include "gf2n/agreement.hpp"
 #include "support/process.hpp"
 #include "system/cgroup.hpp"
 
@@ -56,6 +58,22 @@ TEST(Threads, AQuotaIsTheTightestAboveTheGroupInEitherVersion) {
   EXPECT_EQ(processors("0::/job/step\n"), 3);
   EXPECT_EQ(processors("5:cpuset:/job\n3:cpu,cpuacct:/old\n0::/\n"), 4);
   EXPECT_EQ(processors("4:cpuset:/old\n0::/elsewhere\n"), std::numeric_limits<unsigned>::max());
+}
+
+// An arena wider than the process may use is what a quota leaves.
+TEST(Threads, TwoThatFirstUseAFieldTogetherBothFinish) {
+  if (sanitized) GTEST_SKIP() << "it is slow there";
+  const std::uint64_t n = 1U << 21;
+  const GF2n ring = GF2n::ring(n, dense_modulus(n), Device("cpu"));
+  const GF2nArray one = ring(random_polynomial(n, 1));
+  const GF2nArray many = ring.zeros(std::size_t{2} * system::thread_count()) + one;
+  tbb::task_arena wide(static_cast<int>(2 * system::thread_count()), 2);
+  Polynomial alone;
+  std::thread other([&] { wide.execute([&] { alone = one.square().at(0); }); });
+  std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  const Polynomial among = wide.execute([&] { return many.square().at(1); });
+  other.join();
+  EXPECT_EQ(alone, among);
 }
 
 TEST(Threads, ACallOnAFewBytesStartsNone) {

@@ -18,7 +18,8 @@ void call_everything(const Device& cpu, ByteSpan in, ByteSpan out, const GF2nArr
   const GF2nArray one = a.part(0, 1);
   std::size_t sizes = (a * a).size();
   sizes += (a + one).size();
-  sizes += a.pow(5).size();
+  sizes += a.pow(-5).size();
+  sizes += (a / a).size();
   sizes += a.inverse().size();
   sizes += a.sqrt().size();
   sizes += a.trace().size();

@@ -173,6 +173,7 @@ TEST_P(Gf2n, WorksThroughLongArraysInSlabs) {
               ntl::remainder(Polynomial::from_bytes({&wide[41 * i], 41}), field.modulus()));
   }
   EXPECT_TRUE(a.sqrt().square().to_bytes() == a.to_bytes());
+  EXPECT_TRUE((a.pow(-2) * a).to_bytes() == (field(1) / a).to_bytes());
   // Each third fits in one slab.
   const GF2nArray x = a.part(7, 1);
   const std::size_t low = count / 3;

@@ -44,8 +44,8 @@ TEST(Times, NeedAUnit) {
 }
 
 TEST(Patterns, SelectBySuiteNameOrGlobAndEachBenchmarkOnce) {
-  EXPECT_EQ(rows_for({}).size(), 56 + 65);
-  EXPECT_EQ(rows_for({"*"}).size(), 56 + 65) << "the energy suite runs only when it is named";
+  EXPECT_EQ(rows_for({}).size(), 57 + 65);
+  EXPECT_EQ(rows_for({"*"}).size(), 57 + 65) << "the energy suite runs only when it is named";
   EXPECT_EQ(rows_for({"fma-f32"}).size(), 1);
   EXPECT_EQ(rows_for({"energy"}).size(), 1 + 2 * 18);
   EXPECT_EQ(rows_for({"Cipher"}).size(), 13);

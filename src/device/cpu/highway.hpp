@@ -14,7 +14,7 @@
 #include "device/cpu/isa.hpp"
 
 /// The address of `name` in the build for a Level.
-#define KG_AT_LEVEL(level, name)                                               \
-  (std::array<decltype(HWY_CHOOSE_FALLBACK(name)), 5>{                         \
-      HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_SSE4(name), HWY_CHOOSE_AVX2(name), \
+#define KG_AT_LEVEL(level, name)                                                           \
+  (std::array<decltype(HWY_CHOOSE_FALLBACK(name)), ::kerngauge::device::cpu::level_count>{ \
+      HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_SSE4(name), HWY_CHOOSE_AVX2(name),             \
       HWY_CHOOSE_AVX3(name), HWY_CHOOSE_NEON(name)}[static_cast<std::size_t>(level)])

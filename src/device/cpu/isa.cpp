@@ -16,10 +16,13 @@ namespace kerngauge::device::cpu {
 namespace {
 
 constexpr std::array level_names{"portable", "sse4", "avx2", "avx512", "neon"};
-constexpr std::array<std::int64_t, 5> targets{HWY_SCALAR, HWY_SSE4, HWY_AVX2, HWY_AVX3, HWY_NEON};
+constexpr std::array<std::int64_t, level_count> targets{HWY_SCALAR, HWY_SSE4, HWY_AVX2, HWY_AVX3,
+                                                        HWY_NEON};
 /// The levels, and then the means.
-constexpr std::array titles{"portable C++", "SSE4",    "AVX2",  "AVX-512", "NEON",    "VAES",
-                            "PCLMUL",       "VPCLMUL", "PMULL", "SHA-NI",  "OpenSSL", "libm"};
+constexpr std::array titles{"portable C++", "SSE4",  "AVX2",   "AVX-512", "NEON", "VAES",  "PCLMUL",
+                            "VPCLMUL",      "PMULL", "SHA-NI", "OpenSSL", "libm", "memcpy"};
+static_assert(level_names.size() == level_count &&
+              titles.size() == level_count + static_cast<std::size_t>(Means::memcpy) + 1);
 
 std::atomic<const Isa*> restricted = nullptr;
 std::atomic<unsigned> used_bits = 0;

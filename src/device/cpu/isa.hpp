@@ -8,6 +8,7 @@
 namespace kerngauge::device::cpu {
 
 enum class Level : std::uint8_t { portable, sse4, avx2, avx512, neon };
+inline constexpr std::size_t level_count = 5;
 
 /// A level, and the extensions that some processors of that level lack.
 struct Isa {
@@ -41,7 +42,7 @@ class Restriction {
 };
 
 /// What code runs on, besides a level.
-enum class Means : std::uint8_t { vaes, pclmul, vpclmul, pmull, sha, openssl, libm };
+enum class Means : std::uint8_t { vaes, pclmul, vpclmul, pmull, sha, openssl, libm, memcpy };
 
 /// Native code says what it runs on, which depends on the size of the work too. It costs a load.
 Level used(Level level);

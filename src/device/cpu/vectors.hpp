@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include "device/cpu/formulas.hpp"
+#include "device/cpu/isa.hpp"
 
 /// In place of HWY_BEFORE_NAMESPACE, for code that runs at AVX2 and above only with `wide_crypto`.
 #undef KG_BEFORE_WIDE_CRYPTO
@@ -34,6 +35,12 @@ template <class T>
 using Vector = hn::Vec<hn::ScalableTag<T>>;
 template <class T>
 inline constexpr std::size_t lanes_of = HWY_LANES(T);
+
+inline constexpr Level this_level = HWY_TARGET == HWY_SSE4   ? Level::sse4
+                                    : HWY_TARGET == HWY_AVX2 ? Level::avx2
+                                    : HWY_TARGET == HWY_AVX3 ? Level::avx512
+                                    : HWY_TARGET == HWY_NEON ? Level::neon
+                                                             : Level::portable;
 
 inline constexpr std::size_t vector_registers =
     HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 32 : 16;

@@ -59,6 +59,14 @@ Buffer Field::zeros(std::uint64_t count) const {
   return out;
 }
 
+void Field::in_slabs(const Buffer& a, const Buffer& out, const auto& work) const {
+  const Buffer room = allocate(std::min(engine_->count_of(a), slab()));
+  for (std::size_t at = 0; at < a.size(); at += room.size()) {
+    const std::size_t size = std::min(room.size(), a.size() - at);
+    work(a.slice(at, size), room.slice(0, size), out.slice(at, size));
+  }
+}
+
 bool Field::invert(const Buffer& a, const Buffer& out) const {
   const Bytes all_well(4);
   const Buffer failed(engine_->device(), all_well);
@@ -101,9 +109,15 @@ Buffer Field::power(const Buffer& a, const Exponent& exponent) const {
     return ones;
   }
   if (modulus.known_irreducible()) bits = folded(std::move(bits), modulus.degree());
-  const Buffer base = exponent.negative() ? inverse(a) : a;
   Buffer out(engine_->device(), a.size());
-  engine_->power(base, bits, out, stream_);
+  if (!exponent.negative()) {
+    engine_->power(a, bits, out, stream_);
+    return out;
+  }
+  in_slabs(a, out, [&](const Buffer& part, const Buffer& inverses, const Buffer& powers) {
+    if (!invert(part, inverses)) throw_for_non_unit(a);
+    engine_->power(inverses, bits, powers, stream_);
+  });
   return out;
 }
 
@@ -120,17 +134,12 @@ Buffer Field::square_root(const Buffer& a) const {
                     name_of(engine_->modulus(), true)));
   }
   if (a.size() == 0) return a;
-  const std::uint64_t count = engine_->count_of(a);
-  Buffer out = allocate(count);
-  const Buffer room = allocate(std::min(count, slab()));
-  for (std::uint64_t first = 0; first < count; first += slab()) {
-    const std::uint64_t now = std::min(slab(), count - first);
-    const Buffer even = engine_->part(out, first, now);
-    const Buffer odd = engine_->part(room, 0, now);
-    engine_->unzip(engine_->part(a, first, now), even, odd, stream_);
+  Buffer out(engine_->device(), a.size());
+  in_slabs(a, out, [&](const Buffer& part, const Buffer& odd, const Buffer& even) {
+    engine_->unzip(part, even, odd, stream_);
     engine_->multiply(odd, *root_of_x, odd, stream_);
     engine_->add(even, odd, even, stream_);
-  }
+  });
   return out;
 }
 

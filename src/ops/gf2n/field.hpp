@@ -32,6 +32,8 @@ class Field {
   /// How many elements an operation works on at once, where it needs room for them. It is a power
   /// of two that grows with the device, and not with the arrays.
   [[nodiscard]] std::uint64_t slab() const;
+  /// Calls `work` with each slab of `a`, room of its size, and its part of `out`.
+  void in_slabs(const Buffer& a, const Buffer& out, const auto& work) const;
   /// Fills `terms` with a shorter polynomial that has the same value at `point`.
   void gather_slabs(const Buffer& coefficients, const Buffer& point, const Buffer& spare,
                     const Buffer& terms) const;

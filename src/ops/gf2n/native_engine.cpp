@@ -81,24 +81,24 @@ class NativeEngine final : public Engine {
   }
 
   void multiply(Array a, Array b, Array out, const Stream& /*stream*/) const override {
-    in_pieces(out, product_bytes_,
-              [&](const Piece& p) { arithmetic_.multiply(p.of(a), p.of(b), p.of(out)); });
+    multiply_pieces(out, product_bytes_,
+                    [&](const Piece& p) { arithmetic_.multiply(p.of(a), p.of(b), p.of(out)); });
   }
 
   void square(Array a, Array out, const Stream& /*stream*/) const override {
-    in_pieces(out, product_bytes_,
-              [&](const Piece& p) { arithmetic_.multiply(p.of(a), {}, p.of(out)); });
+    multiply_pieces(out, product_bytes_,
+                    [&](const Piece& p) { arithmetic_.multiply(p.of(a), {}, p.of(out)); });
   }
 
   void power(Array a, ConstWordSpan exponent, Array out, const Stream& stream) const override {
-    in_pieces(out, resident_bytes, [&](const Piece& p) {
+    multiply_pieces(out, resident_bytes, [&](const Piece& p) {
       Engine::power(p.as_buffer(a), exponent, p.as_buffer(out), stream);
     });
   }
 
   void chain(Array a, Array b, std::uint32_t steps, Array out,
              const Stream& stream) const override {
-    in_pieces(out, resident_bytes, [&](const Piece& p) {
+    multiply_pieces(out, resident_bytes, [&](const Piece& p) {
       Engine::chain(p.as_buffer(a), p.as_buffer(b), steps, p.as_buffer(out), stream);
     });
   }
@@ -106,7 +106,7 @@ class NativeEngine final : public Engine {
   void evaluate(Array coefficients, Array points, Array out,
                 const Stream& /*stream*/) const override {
     const std::size_t each = modulus().element_bytes();
-    in_pieces(out, resident_bytes, [&](const Piece& p) {
+    multiply_pieces(out, resident_bytes, [&](const Piece& p) {
       const ByteSpan values = p.of(out);
       std::ranges::fill(values, 0);
       for (std::size_t at = coefficients.size(); at != 0;) {
@@ -118,6 +118,7 @@ class NativeEngine final : public Engine {
   }
 
   void dot(Array a, Array b, Array out, const Stream& /*stream*/) const override {
+    arithmetic_.prepare();
     sum_pieces(a, product_bytes_, out, [&](const Piece& p, ByteSpan total) {
       Bytes products(p.size);
       arithmetic_.multiply(p.of(a), p.of(b), products);
@@ -175,7 +176,7 @@ class NativeEngine final : public Engine {
 
   void invert_by_power(Array a, Array out, const Buffer& /*failed*/,
                        const Stream& stream) const override {
-    in_pieces(out, resident_bytes, [&](const Piece& p) {
+    multiply_pieces(out, resident_bytes, [&](const Piece& p) {
       invert_by_chain(p.as_buffer(a), p.as_buffer(out), Buffer(device(), p.size), stream);
     });
   }
@@ -185,7 +186,7 @@ class NativeEngine final : public Engine {
     // Enough elements that their one run of Euclid's algorithm hardly shows; it halves evenly.
     const std::uint64_t each = modulus().element_bytes();
     const std::uint64_t count = std::bit_floor(std::max<std::uint64_t>(pass_bytes / each, 256));
-    in_pieces(out, count * each, [&](const Piece& p) {
+    multiply_pieces(out, count * each, [&](const Piece& p) {
       Engine::invert_in_batches(p.as_buffer(a), p.as_buffer(out), failed, stream);
     });
   }
@@ -199,6 +200,11 @@ class NativeEngine final : public Engine {
     system::in_parallel(
         array.size(), round_up(bytes, unit),
         [&](std::uint64_t first, std::uint64_t size) { work(Piece{first, size, array.size()}); });
+  }
+
+  void multiply_pieces(Array array, std::uint64_t bytes, const auto& work) const {
+    arithmetic_.prepare();
+    in_pieces(array, bytes, work);
   }
 
   /// `add_piece` adds a piece's share to a total.

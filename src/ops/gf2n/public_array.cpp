@@ -121,7 +121,10 @@ GF2nArray operator*(const GF2nArray& a, const GF2nArray& b) {
 
 GF2nArray operator/(const GF2nArray& a, const GF2nArray& b) {
   matched(a, b);
-  return a * b.inverse();
+  GF2nArray inverses = b.inverse();
+  if (a.size() != b.size() && a.size() != 1) return a * inverses;
+  a.field_.multiply(a, inverses, inverses);
+  return inverses;
 }
 
 GF2nArray GF2nArray::square() const {

@@ -164,6 +164,7 @@ class InLanes {
  public:
   static constexpr std::size_t width = Hash::vectors * lanes;
   static constexpr bool big_endian = Hash::big_endian;
+  static constexpr auto runs_on = this_level;
 
   // Written out, because GCC builds an implicit one for no level.
   InLanes() : first_(Hash::first_state()), constants_(hash_constants()) {}
@@ -250,6 +251,7 @@ class InLanes {
 class Sha256ByInstructions {
  public:
   static constexpr std::size_t width = 2;
+  static constexpr auto runs_on = device::cpu::Means::sha;
   static constexpr bool big_endian = true;
 
   HWY_INLINE void restart() {

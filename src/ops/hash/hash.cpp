@@ -73,6 +73,21 @@ Layout Hash::mixed(std::size_t in_size, Hasher::Bounds bounds, std::size_t out_s
   return {.count = count, .bounds = bounds};
 }
 
+void Hash::run(std::span<const Bytes> messages, ByteSpan out) const {
+  std::vector<std::uint64_t> bounds{0};
+  for (const Bytes& message : messages) bounds.push_back(bounds.back() + message.size());
+  if (!messages.empty())
+    on_scattered({.count = messages.size(), .bounds = bounds, .scattered = messages}, out);
+}
+
+void Hash::on_scattered(const Layout& layout, ByteSpan out) const {
+  Bytes joined;
+  joined.reserve(layout.bounds.back());
+  for (const Bytes& message : layout.scattered)
+    joined.insert(joined.end(), message.begin(), message.end());
+  on_host({.count = layout.count, .bounds = layout.bounds}, joined, out);
+}
+
 // In place, a digest could land on a message that is not yet read, so it takes a detour.
 
 void Hash::run(const Layout& layout, ConstByteSpan in, ByteSpan out) const {

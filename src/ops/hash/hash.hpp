@@ -33,8 +33,12 @@ class Hash {
 
   void run(const Layout& layout, ConstByteSpan in, ByteSpan out) const;
   void run(const Layout& layout, const Buffer& in, const Buffer& out, const Stream& stream) const;
+  /// `out` has room for their digests.
+  void run(std::span<const Bytes> messages, ByteSpan out) const;
 
  protected:
+  /// By default, it joins them.
+  virtual void on_scattered(const Layout& layout, ByteSpan out) const;
   /// The batch is not empty, and `out` lies apart from `in`.
   virtual void on_host(const Layout& layout, ConstByteSpan in, ByteSpan out) const = 0;
   virtual void on_device(const Layout& layout, const Buffer& in, const Buffer& out,

@@ -55,6 +55,7 @@ std::uint64_t hash_in_step(const HashShare& share) {
     engine.digests(Strided<std::uint8_t>{fits ? to : spare.data(), keep}, keep);
     if (!fits) std::memcpy(to, spare.data(), width * keep);
   }
+  if (i != share.first) device::cpu::used(Engine::runs_on);
   return i;
 }
 
@@ -89,12 +90,14 @@ class InTurn {
   InTurn(const HashShare& share, std::uint64_t first)
       : share_(share),
         next_(first),
-        all_blocks_((share.layout.start(share.end) - share.layout.start(first)) / 64 + share.end -
-                    first) {}
+        all_blocks_(
+            (share.layout.start(share.end) - share.layout.start(first) + 72 * (share.end - first)) /
+            64) {}
 
   void run() {
     engine_.restart();
     for (std::size_t i = 0; i < width; ++i) refill(i);
+    if (busy_ != 0) device::cpu::used(Engine::runs_on);
     std::array<const std::uint8_t*, width> places{};
     std::array<std::uint8_t, width * longest_digest> digests;
     while (busy_ != 0) {
@@ -136,7 +139,7 @@ class InTurn {
   Engine engine_;
   const HashShare& share_;
   std::uint64_t next_;
-  std::uint64_t all_blocks_;
+  std::uint64_t all_blocks_;  ///< At most; padding adds up to 72 bytes.
   std::size_t busy_ = 0;
   std::array<Lane, width> lanes_;
 };
@@ -159,10 +162,7 @@ void hash_all(const HashShare& share) {
   if (share.kind.algorithm == HashAlgorithm::md5) return hash_by<InLanes<Md5>>(share);
   if (share.kind.algorithm == HashAlgorithm::sha1) return hash_by<InLanes<Sha1>>(share);
 #if HWY_TARGET == HWY_SSE4
-  if (device::cpu::isa().sha) {
-    device::cpu::used(device::cpu::Means::sha);
-    return hash_by<Sha256ByInstructions>(share);
-  }
+  if (device::cpu::isa().sha) return hash_by<Sha256ByInstructions>(share);
 #endif
   hash_by<InLanes<Sha256>>(share);
 #endif
@@ -193,11 +193,7 @@ Level level_for(const HashShare& share) {
 
 }  // namespace
 
-void hash_share(const HashShare& share) {
-  const Level level = level_for(share);
-  if (level != Level::portable) device::cpu::used(level);
-  KG_AT_LEVEL(level, hash_all)(share);
-}
+void hash_share(const HashShare& share) { KG_AT_LEVEL(level_for(share), hash_all)(share); }
 
 }  // namespace kerngauge::ops
 #endif

@@ -21,6 +21,7 @@ struct HashShare {
   std::uint64_t end;
 
   [[nodiscard]] ConstByteSpan message(std::uint64_t i) const {
+    if (!layout.scattered.empty()) return layout.scattered[i];
     return in.subspan(layout.start(i), layout.start(i + 1) - layout.start(i));
   }
   [[nodiscard]] ByteSpan digest(std::uint64_t i) const {

@@ -47,16 +47,11 @@ void Hasher::hash_mixed(const Buffer& messages, Bounds bounds, const Buffer& dig
 
 std::vector<Bytes> hash_many(std::string_view algorithm, const std::vector<Bytes>& messages,
                              const Device& device, std::optional<std::size_t> keep) {
-  const Hasher hasher(hash_algorithm(algorithm), device, keep);
-  Bytes joined;
-  std::vector<std::uint64_t> bounds{0};
-  for (const Bytes& message : messages) {
-    joined.insert(joined.end(), message.begin(), message.end());
-    bounds.push_back(joined.size());
-  }
-  const std::size_t size = hasher.digest_size();
+  const HashAlgorithm chosen = hash_algorithm(algorithm);
+  const std::size_t size = keep.value_or(digest_size(chosen));
+  const auto hash = ops::Hash::make(device, {chosen, size});
   Bytes packed(messages.size() * size);
-  hasher.hash_mixed(joined, bounds, packed);
+  hash->run(messages, packed);
   std::vector<Bytes> digests;
   digests.reserve(messages.size());
   for (std::size_t at = 0; at < packed.size(); at += size) {

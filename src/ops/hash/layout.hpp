@@ -14,6 +14,8 @@ struct Layout {
   std::uint64_t count = 0;
   std::uint64_t length = 0;  ///< Of each, if there are no bounds.
   Hasher::Bounds bounds;
+  /// For native code: the messages where they lie. The bounds are then those of their joining.
+  std::span<const Bytes> scattered;
 
   /// Where message i starts, and for i = count where the last one ends.
   [[nodiscard]] std::uint64_t start(std::uint64_t i) const {

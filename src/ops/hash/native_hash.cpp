@@ -25,6 +25,8 @@ class NativeHash final : public Hash {
     });
   }
 
+  void on_scattered(const Layout& layout, ByteSpan out) const override { on_host(layout, {}, out); }
+
   void on_device(const Layout& layout, const Buffer& in, const Buffer& out,
                  const Stream& /*stream*/) const override {
     on_host(layout, device::cpu::bytes(in.region()), device::cpu::bytes(out.region()));

@@ -37,6 +37,8 @@ struct Rules {
   bool from_rounded = false;
   bool covers_specials = false;  ///< Infinities, NaNs and the sign of zero.
   bool may_flush = false;        ///< Denormal arguments and results may become zeros.
+  /// A signalling NaN may give a NaN where a quiet one would not matter, as IEEE 754 has it.
+  bool may_signal = false;
 };
 
 /// Nothing where there is no bound.

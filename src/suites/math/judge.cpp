@@ -57,9 +57,8 @@ Outcome ruling_on(const Judge& judge, const Arguments& arguments, double got) {
   const double y = format.value(arguments[1]);
   const auto allowed = rules.bound.ulp_at(x, y);
   const bool ordinary = std::isfinite(x) && std::isfinite(y) && std::isfinite(exact.rounded);
-  // IEEE 754 wants a NaN from one that signals, even where a quiet one would not matter.
-  const bool signalled =
-      std::isnan(got) && (format.signals(arguments[0]) || format.signals(arguments[1]));
+  const bool signalled = rules.may_signal && std::isnan(got) &&
+                         (format.signals(arguments[0]) || format.signals(arguments[1]));
   Outcome outcome = signalled ? Outcome{Kind::special} : error_of(format, exact, got);
   outcome.bounded =
       (allowed || rules.bound.tolerance_holds(x)) && (ordinary || rules.covers_specials);

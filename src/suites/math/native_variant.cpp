@@ -31,6 +31,7 @@ void* address_of(const std::string& symbol) {
 
 std::string sleef_symbol(const Variant& variant, bool fast) {
   constexpr std::array extensions{"purec", "sse4", "avx2", "avx512f", "advsimd"};
+  static_assert(extensions.size() == device::cpu::level_count);
   const char* grade = fast ? "35" : is_among(*variant.function, {"sqrt"}) ? "05" : "10";
   return fmt::format("Sleef_{}{}{}_u{}{}", variant.function->name,
                      variant.format.is_f32() ? 'f' : 'd', variant.width, grade,
@@ -61,21 +62,23 @@ void fit_to_cpu(Variant& variant, const std::string& name, const DeviceInfo& /*d
                                     variant.format.bytes, function.arity()});
   variant.width = callee.width();
   Rules& rules = variant.rules;
-  rules.covers_specials = true;
+  rules = {.from_rounded = true, .covers_specials = true, .may_signal = true};
   callee.address = callee.own(function.name);
   if (callee.address != nullptr) {
     // The root's rounding may be worth one step of the quotient.
-    rules = {{is_among(function, {"rsqrt"}) ? 1.0 : 0.0}, true, true};
+    rules.bound.ulp = is_among(function, {"rsqrt"}) ? 1 : 0;
+    variant.note = "the processor's own instructions, and no library's";
   } else if (precise) {
     callee.address =
         address_of(fmt::format("{}{}", function.name, variant.format.is_f32() ? "f" : ""));
     callee.in_libm = true;
-    rules = {{is_among(function, {"sqrt"}) ? 0.0 : 4.0}, true, true};
+    rules.bound.ulp = is_among(function, {"sqrt"}) ? 0 : 4;
     if (rules.bound.ulp != 0)
       variant.note = "C sets its functions no bound; 4 ULP is kerngauge's own";
   } else {
     callee.address = address_of(sleef_symbol(variant, name == "fast"));
     rules.bound = sleef_bound(function, variant.format.is_f32(), name == "fast");
+    rules.from_rounded = false;
   }
 }
 

@@ -33,27 +33,33 @@ std::uint64_t chunks_a_sum(std::uint64_t bytes) {
   return std::max(bytes, 16 * MiB) / chunk_bytes + 1;
 }
 
-std::uint64_t sums_on(const DeviceInfo& device) { return std::uint64_t{16} * device.compute_units; }
+std::uint64_t sums_for(const Params& params) { return 16 * number(params, "threads"); }
 
 }  // namespace
 
 std::uint64_t default_set(unsigned level) {
   if (level == 1) return 16 * KiB;
-  const std::uint64_t most = std::max(cache_bytes(level) / 2, chunk_bytes);
-  return std::bit_floor(
-      std::min(level == 2 ? std::max(8 * cache_bytes(1), most / 2) : 4 * cache_bytes(2), most));
+  const std::uint64_t wanted =
+      std::max(4 * cache_bytes(level - 1), level == 2 ? cache_bytes(2) / 4 : 0);
+  const std::uint64_t size = std::bit_floor(std::max(cache_bytes(level), chunk_bytes));
+  return std::min(std::bit_floor(wanted), size / 2 > cache_bytes(level - 1) ? size / 2 : size);
 }
 
-measure::Work reread_work(unsigned level, const DeviceInfo& device, const Params& params) {
+measure::Work reread_work(unsigned level, const DeviceInfo& /*device*/, const Params& params) {
   const std::uint64_t bytes = number(params, "bytes");
   if (cache_bytes(level) == 0) throw Unsupported("the system tells of no L3");
   if (!std::has_single_bit(bytes) || bytes < chunk_bytes || bytes > cache_bytes(level)) {
     throw Unsupported(fmt::format("this level's working set is a power of two from {} to {} bytes",
                                   chunk_bytes, std::bit_floor(cache_bytes(level))));
   }
-  return {.amount = static_cast<double>(sums_on(device) * chunks_a_sum(bytes) * chunk_bytes),
-          .unit = "B/s",
-          .hot_cache = true};
+  measure::Work work{
+      .amount = static_cast<double>(sums_for(params) * chunks_a_sum(bytes) * chunk_bytes),
+      .unit = "B/s",
+      .hot_cache = true};
+  if (level > 1 && bytes <= cache_bytes(level - 1))
+    work.warnings = {
+        fmt::format("L{} holds this working set, so the rate is not L{}'s", level - 1, level)};
+  return work;
 }
 
 std::unique_ptr<measure::Workload> prepare_reread(const Device& device, const Params& params,
@@ -75,7 +81,7 @@ std::unique_ptr<measure::Workload> prepare_reread(const Device& device, const Pa
       device, seed,
       measure::Reference{.name = "the same sums, a word at a time",
                          .input = {0, 0},
-                         .output = {4, 4 * sums_on(device.info())},
+                         .output = {4, 4 * sums_for(params)},
                          .compute = expected,
                          .is_baseline = false},
       [chunks, in = Buffer(device, set)](const Buffer& /*none*/, const Buffer& out,

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "device/cpu/isa.hpp"
 #include "measure/batch_workload.hpp"
 #include "measure/comparison.hpp"
 #include "measure/random_data.hpp"
@@ -172,6 +173,7 @@ Benchmark declare(const Pass& pass) {
                 }
                 if (results::says(params, "by", "driver")) {
                   operation = [](const Buffer& in, const Buffer& out, const Stream& stream) {
+                    device::cpu::used(device::cpu::Means::memcpy);  // Read only for rows on `cpu`.
                     stream.copy(in, out);
                   };
                 }

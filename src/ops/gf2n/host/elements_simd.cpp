@@ -10,7 +10,7 @@
 
 #include "ops/gf2n/host/lanes_simd.hpp"
 
-KG_BEFORE_WIDE_CRYPTO();
+HWY_BEFORE_NAMESPACE();
 namespace kerngauge::ops::gf2n::HWY_NAMESPACE {
 namespace {
 
@@ -34,6 +34,44 @@ void multiply_narrow(const Reducer& reducer, const Batches& batches) {
     store(product, out + at);
   }
 }
+
+template <bool PastCaches>
+HWY_INLINE void add_vectors(const std::uint8_t* a, const std::uint8_t* b, std::uint8_t* out,
+                            std::size_t size) {
+  for (std::size_t at = 0; at < size; at += sizeof(V)) {
+    if (PastCaches && at % 64 == 0) {
+      prefetch_ahead(a + at, 64);
+      prefetch_ahead(b + at, 64);
+    }
+    store_or_stream<PastCaches>(load<Word>(a + at) ^ load<Word>(b + at), out + at);
+  }
+  if (PastCaches) hwy::FlushStream();
+}
+
+}  // namespace
+
+BatchMultiplier narrow_multiplier(const Modulus& modulus) {
+  if (modulus.element_bytes() == 1) return {lanes_of<std::uint8_t>, multiply_narrow<std::uint8_t>};
+  return {2 * lanes_of<std::uint16_t>, multiply_narrow<std::uint16_t>};
+}
+
+void add(const std::uint8_t* a, const std::uint8_t* b, std::span<std::uint8_t> out,
+         bool past_caches) {
+  const std::size_t whole = out.size() - out.size() % sizeof(V);
+  if (past_caches && reinterpret_cast<std::uintptr_t>(out.data()) % sizeof(V) == 0) {
+    add_vectors<true>(a, b, out.data(), whole);
+  } else {
+    add_vectors<false>(a, b, out.data(), whole);
+  }
+  for (std::size_t at = whole; at < out.size(); ++at) out[at] = a[at] ^ b[at];
+}
+
+}  // namespace kerngauge::ops::gf2n::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+KG_BEFORE_WIDE_CRYPTO();
+namespace kerngauge::ops::gf2n::HWY_NAMESPACE {
+namespace {
 
 /// Elements of one or two words are dense enough to move as whole vectors.
 template <class Size>
@@ -231,39 +269,13 @@ void multiply_long(const Reducer& reducer, const Batches& batches) {
   multiply_batches(reducer, batches, size, x, x + size, x + 2 * size, x + 4 * size);
 }
 
-template <bool PastCaches>
-HWY_INLINE void add_vectors(const std::uint8_t* a, const std::uint8_t* b, std::uint8_t* out,
-                            std::size_t size) {
-  for (std::size_t at = 0; at < size; at += sizeof(V)) {
-    if (PastCaches && at % 64 == 0) {
-      prefetch_ahead(a + at, 64);
-      prefetch_ahead(b + at, 64);
-    }
-    store_or_stream<PastCaches>(load<Word>(a + at) ^ load<Word>(b + at), out + at);
-  }
-  if (PastCaches) hwy::FlushStream();
-}
-
 }  // namespace
 
-BatchMultiplier multiplier_for(const Modulus& modulus) {
+BatchMultiplier wide_multiplier(const Modulus& modulus) {
   const std::size_t bytes = modulus.element_bytes();
-  if (bytes == 1) return {lanes_of<std::uint8_t>, multiply_narrow<std::uint8_t>};
-  if (bytes == 2) return {2 * lanes_of<std::uint16_t>, multiply_narrow<std::uint16_t>};
   constexpr std::array by_words{multiply_short<1>, multiply_short<2>, multiply_short<3>,
                                 multiply_short<4>, multiply_long};
   return {lanes * bytes, by_words[std::min(modulus.words(), by_words.size()) - 1]};
-}
-
-void add(const std::uint8_t* a, const std::uint8_t* b, std::span<std::uint8_t> out,
-         bool past_caches) {
-  const std::size_t whole = out.size() - out.size() % sizeof(V);
-  if (past_caches && reinterpret_cast<std::uintptr_t>(out.data()) % sizeof(V) == 0) {
-    add_vectors<true>(a, b, out.data(), whole);
-  } else {
-    add_vectors<false>(a, b, out.data(), whole);
-  }
-  for (std::size_t at = whole; at < out.size(); ++at) out[at] = a[at] ^ b[at];
 }
 
 }  // namespace kerngauge::ops::gf2n::HWY_NAMESPACE
@@ -271,26 +283,18 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace kerngauge::ops::gf2n {
-namespace {
 
-/// This file's wider builds are for processors with `wide_crypto`, even where they do not multiply.
-device::cpu::Level plain_level() {
-  using namespace device::cpu;
-  const bool narrowed =
-      !isa().wide_crypto && (isa().level == Level::avx2 || isa().level == Level::avx512);
-  return used(narrowed ? Level::sse4 : isa().level);
-}
-
-}  // namespace
+using device::cpu::isa;
+using device::cpu::used;
 
 BatchMultiplier batch_multiplier(const Modulus& modulus) {
-  return KG_AT_LEVEL(modulus.degree() <= 16 ? plain_level() : carryless_level(),
-                     multiplier_for)(modulus);
+  if (modulus.degree() <= 16) return KG_AT_LEVEL(used(isa().level), narrow_multiplier)(modulus);
+  return KG_AT_LEVEL(carryless_level(), wide_multiplier)(modulus);
 }
 
 void add_bytes(const std::uint8_t* a, const std::uint8_t* b, std::span<std::uint8_t> out,
                bool past_caches) {
-  KG_AT_LEVEL(plain_level(), add)(a, b, out, past_caches);
+  KG_AT_LEVEL(used(isa().level), add)(a, b, out, past_caches);
 }
 
 }  // namespace kerngauge::ops::gf2n

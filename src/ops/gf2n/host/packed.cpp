@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <tuple>
 
 namespace kerngauge::ops::gf2n {
 namespace {
@@ -38,6 +39,14 @@ PackedArithmetic::PackedArithmetic(const Modulus& modulus)
   if (modulus.sparse() || modulus.degree() <= 16 || modulus.words() > most_lane_words) return;
   reducer_.tail = modulus.tail();
   reducer_.reciprocal = modulus.reciprocal();
+}
+
+const Multiplier& PackedArithmetic::multiplier() const {
+  return multiplier_.get([&] { return Multiplier(reducer_.modulus); });
+}
+
+void PackedArithmetic::prepare() const {
+  if (reducer_.modulus.words() > most_lane_words) std::ignore = multiplier();
 }
 
 void PackedArithmetic::add(ConstByteSpan a, ConstByteSpan b, ByteSpan out) const {
@@ -83,7 +92,7 @@ void PackedArithmetic::multiply_in_batches(ConstByteSpan a, ConstByteSpan b, Byt
 }
 
 void PackedArithmetic::multiply_one_by_one(ConstByteSpan a, ConstByteSpan b, ByteSpan out) const {
-  Multiplier own = multiplier_.get([&] { return Multiplier(reducer_.modulus); });
+  Multiplier own = multiplier();
   for (std::size_t at = 0; at < a.size(); at += element_bytes_) {
     const ConstWordSpan x = as_words(a.subspan(at, element_bytes_));
     const WordSpan result(reinterpret_cast<Word*>(&out[at]), x.size());

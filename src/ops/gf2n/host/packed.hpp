@@ -16,6 +16,10 @@ class PackedArithmetic {
  public:
   explicit PackedArithmetic(const Modulus& modulus);
 
+  /// Call it before threads share out products. Preparing takes threads too, and would never end
+  /// if they all stood waiting for it.
+  void prepare() const;
+
   void add(ConstByteSpan a, ConstByteSpan b, ByteSpan out) const;
   /// With no `b`, it squares.
   void multiply(ConstByteSpan a, ConstByteSpan b, ByteSpan out) const;
@@ -23,6 +27,7 @@ class PackedArithmetic {
   void accumulate(ConstByteSpan a, ByteSpan total) const;
 
  private:
+  [[nodiscard]] const Multiplier& multiplier() const;
   void multiply_in_batches(ConstByteSpan a, ConstByteSpan b, ByteSpan out) const;
   void multiply_one_by_one(ConstByteSpan a, ConstByteSpan b, ByteSpan out) const;
 
