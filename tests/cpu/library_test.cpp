@@ -4,7 +4,7 @@
 #include "device/cpu/caches.hpp"
 #include "device/cpu/formulas.hpp"
 #include "gf2n/agreement.hpp"
-#include "ops/gf2n/host/fourier.hpp"
+#include "ops/gf2n/host/additive_simd.hpp"
 #include "ops/gf2n/host/packed.hpp"
 #include "ops/gf2n/host/product.hpp"
 #include "support/oracle.hpp"
@@ -132,7 +132,7 @@ TEST_P(Native, LongProductsAreRightByEachMethod) {
     const Polynomial expected = ntl::product(a, b);
     EXPECT_EQ(Polynomial::from_words(product(a.words(), b.words())), expected) << a_words;
     Words by_transform(a.words().size() + b.words().size());
-    multiply_by_fourier(a.words(), b.words(), by_transform);
+    multiply_by_transform(a.words(), b.words(), by_transform);
     EXPECT_EQ(Polynomial::from_words(by_transform), expected) << a_words;
   }
 }

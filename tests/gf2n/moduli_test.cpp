@@ -76,10 +76,9 @@ TEST(Moduli, TheTestForFactorsAgreesWithNtl) {
 }
 
 TEST(HostProducts, AgreeWithNtlWhereThreadsAndTransformsTakeOver) {
-  for (const std::size_t words : {most_words_in_lanes, most_words_in_lanes + 1, fourier_words}) {
-    if (sanitized && words == fourier_words) continue;
+  for (const std::size_t words : {most_words_in_lanes, most_words_in_lanes + 1, transform_words}) {
     const Polynomial a = random_polynomial(64 * words, 1);
-    const Polynomial b = random_polynomial(64 * words + (words == fourier_words ? 320 : 0), 2);
+    const Polynomial b = random_polynomial(64 * words + (words == transform_words ? 320 : 0), 2);
     EXPECT_EQ(Polynomial::from_words(product(a.words(), b.words())), ntl::product(a, b)) << words;
   }
 }

@@ -148,10 +148,14 @@ std::uint32_t sum_of(ConstByteSpan in) {
 
 std::uint32_t sum_round(ConstByteSpan set, std::uint64_t first, std::uint64_t chunks) {
   Sums sums;
-  const std::uint64_t mask = set.size() - 1;
-  for (std::uint64_t at = first * chunk_bytes, end = at + chunks * chunk_bytes; at != end;
-       at += chunk_bytes)
-    sums.add_chunk(set.data() + (at & mask));
+  std::uint64_t at = first * chunk_bytes % set.size();
+  for (std::uint64_t left = chunks * chunk_bytes; left != 0; at = 0) {
+    const std::uint64_t size = std::min(left, set.size() - at);
+    left -= size;
+#pragma GCC unroll 4
+    for (const std::uint8_t *from = &set[at], *end = from + size; from != end; from += chunk_bytes)
+      sums.add_chunk(from);
+  }
   return sums.total();
 }
 

@@ -152,61 +152,9 @@ void multiply_in_lanes(ConstWordSpan a, ConstWordSpan b, Word* product) {
   std::copy_n(nodes[0].product, a.size() + b.size(), product);
 }
 
-HWY_INLINE V wrapped(const Sums& sums) {
-  const V low = sums.low();
-  return gate<0x96>(low & hn::Set(d, (Word{1} << 61) - 1), hn::ShiftRight<61>(low),
-                    hn::ShiftLeft<3>(sums.high()));
-}
-
-/// A line in each lane. Spare lanes repeat the last.
-void transform(const Lines& lines, std::size_t first, std::size_t count) {
-  const auto [values, length, stride, matrix] = lines;
-  std::size_t start = first / stride * stride * length + first % stride;
-  std::size_t to_gap = stride - first % stride;
-  for (std::size_t done = 0; done < count; done += lanes) {
-    std::array<std::int64_t, lanes> starts{};
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      starts[lane] = static_cast<std::int64_t>(start);
-      if (done + lane + 1 >= count) continue;
-      ++start;
-      if (--to_gap != 0) continue;
-      start += stride * (length - 1);
-      to_gap = stride;
-    }
-    const bool adjacent = starts.back() - starts[0] == lanes - 1 && done + lanes <= count;
-    const auto places = hn::LoadU(tag<std::int64_t>, starts.data());
-    V line[Lines::longest];
-    for (std::size_t j = 0; j < length; ++j) {
-      const Word* const at = values + j * stride;
-      line[j] = adjacent ? hn::LoadU(d, at + starts[0]) : hn::GatherIndex(d, at, places);
-    }
-    for (std::size_t k = 0; k < length; ++k) {
-      Sums sums;
-#pragma GCC unroll 2
-      for (std::size_t j = 1; j < length; ++j)
-        sums.add(line[j], hn::Set(d, matrix[k * length + j]));
-      const V point = line[0] ^ wrapped(sums);
-      if (adjacent) {
-        hn::StoreU(point, d, values + k * stride + starts[0]);
-      } else {
-        hn::ScatterIndex(point, d, values + k * stride, places);
-      }
-    }
-  }
-}
-
-void scale(WordSpan values, const Word* factors) {
-  for (Word& value : values) {
-    Sum product;
-    product.add(value, *factors++);
-    value = (product.low() & ((Word{1} << 61) - 1)) ^ product.low() >> 61 ^ product.high() << 3;
-  }
-}
-
 }  // namespace
 
-constexpr Carryless loops{
-    multiply_by_schoolbook, multiply_in_lanes, square_words, combine, transform, scale};
+constexpr Carryless loops{multiply_by_schoolbook, multiply_in_lanes, square_words, combine};
 
 }  // namespace kerngauge::ops::gf2n::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -8,16 +8,6 @@
 
 namespace kerngauge::ops::gf2n {
 
-/// The lines along one axis of a Fourier transform, numbered in the order of their first points.
-struct Lines {
-  static constexpr std::size_t longest = 61;
-
-  Word* values;
-  std::size_t length;
-  std::size_t stride;  ///< Between the points of a line.
-  const Word* matrix;
-};
-
 /// A product has the words of both its factors, and lies apart from them.
 struct Carryless {
   /// By the schoolbook.
@@ -27,10 +17,6 @@ struct Carryless {
   void (*square)(ConstWordSpan a, Word* product);
   /// (u, v) becomes (m[0] u + m[1] v, m[2] u + m[3] v), less what passes their size.
   void (*combine)(const std::array<Word, 4>& m, Word* u, Word* v, std::size_t size);
-
-  /// These two work modulo x^61 + 1.
-  void (*transform)(const Lines& lines, std::size_t first, std::size_t count);
-  void (*scale)(WordSpan values, const Word* factors);
 };
 
 /// The best level that has a carry-less multiply on its whole vectors. It counts as used.

@@ -236,10 +236,12 @@ HWY_INLINE void multiply_batches(const Reducer& reducer, const Batches& batches,
   const bool halves = reducer.modulus.degree() <= 32;
   const std::size_t step = lanes * reducer.modulus.element_bytes();
   const Reduction<Size> reduce(reducer, size, room);
+  // A short run is in L1 already, and what follows it may be another thread's to write.
+  const std::size_t ahead = count * step > 12288 ? step : 0;
   Prefetcher prefetch{a, b == nullptr || b_repeats ? a : b, out, size > 16 ? 2 : 4};
   for (std::size_t at = 0; at < count * step; at += step) {
     prefetch.at = at;
-    prefetch.end = at + step;
+    prefetch.end = at + ahead;
     load_elements(a + at, size, halves, x);
     if (b == nullptr) {
       square(x, size, product);

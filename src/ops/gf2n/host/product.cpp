@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "ops/gf2n/host/additive_simd.hpp"
 #include "ops/gf2n/host/carryless_simd.hpp"
-#include "ops/gf2n/host/fourier.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::ops::gf2n {
@@ -48,10 +48,10 @@ void multiply(ConstWordSpan a, ConstWordSpan b, WordSpan product) {
     std::ranges::fill(product, 0);
   } else if (b.size() < karatsuba_words) {
     carryless().multiply(a, b, product.data());
-  } else if (b.size() < fourier_words) {
+  } else if (b.size() < transform_words) {
     multiply_by_karatsuba(a, b, product);
   } else {
-    multiply_by_fourier(a, b, product);
+    multiply_by_transform(a, b, product);
   }
 }
 

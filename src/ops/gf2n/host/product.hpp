@@ -7,7 +7,7 @@ namespace kerngauge::ops::gf2n {
 
 /// The words of the shorter factor from which each method takes over.
 inline constexpr std::size_t karatsuba_words = 32;
-inline constexpr std::size_t fourier_words = 32768;
+inline constexpr std::size_t transform_words = 5120;
 /// Karatsuba's halves go to threads until they are this short, and then to lanes.
 inline constexpr std::size_t most_words_in_lanes = 2048;
 

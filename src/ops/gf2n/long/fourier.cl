@@ -1,4 +1,4 @@
-// Products by the transforms of host/fourier.hpp, over the whole device. Bound by carry-less
+// Products by the transforms of fourier_axes.hpp, over the whole device. Bound by carry-less
 // multiplies: three for every two points of each axis, at each point.
 //
 // AXES has the lengths, a byte each, the slowest axis first. They are split into a few groups, and

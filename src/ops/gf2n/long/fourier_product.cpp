@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "ops/gf2n/carryless.cl.hpp"
-#include "ops/gf2n/host/fourier.hpp"
 #include "ops/gf2n/kernel_engine.hpp"
 #include "ops/gf2n/long/fourier.cl.hpp"
+#include "ops/gf2n/long/fourier_axes.hpp"
 #include "ops/gf2n/long/long_product.hpp"
 #include "ops/gf2n/long/rows.cl.hpp"
 #include "system/lazy.hpp"

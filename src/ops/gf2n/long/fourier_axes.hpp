@@ -1,4 +1,4 @@
-// Long products by Fourier transforms over GF(2^60), after Harvey, van der Hoeven and Lecerf.
+// The shape of fourier.cl's transforms over GF(2^60), after Harvey, van der Hoeven and Lecerf.
 //
 // A factor is cut into pieces of 30 bits, so that the product of two fits in the field. 2^60 - 1
 // has many small factors, and a cyclic convolution whose length is a product of coprime ones is a
@@ -22,8 +22,5 @@ Axes axes_for(std::uint64_t product_bits);
 
 /// The powers of a root of unity of this order, from the 0th.
 Words roots_of_unity(unsigned order);
-
-/// `product` has the words of both factors.
-void multiply_by_fourier(ConstWordSpan a, ConstWordSpan b, WordSpan product);
 
 }  // namespace kerngauge::ops::gf2n
