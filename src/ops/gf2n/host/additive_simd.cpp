@@ -26,8 +26,8 @@ namespace {
 
 constexpr std::size_t pieces = 16;
 constexpr std::size_t vectors = pieces / lanes;  ///< In a coefficient.
-/// From this depth up, each half goes to a thread.
-constexpr unsigned threaded_depth = 9;
+/// What a thread takes at once, and L1 holds.
+constexpr std::size_t piece_vectors = 16384 / sizeof(V);
 
 HWY_INLINE V reduced(const Sums& sums) {
   const V high = sums.high();
@@ -59,84 +59,91 @@ HWY_INLINE void multiply_coefficients(V* a, const V* b, Word y) {
   }
 }
 
-/// Adds a quarter of f's vectors, times the lower terms of s(k), where dividing by s(k) puts them.
-/// It has y^(2^j) for each j whose bits are all among k's.
-HWY_INLINE void add_multiples(V* f, unsigned k, std::size_t first) {
-  const std::size_t half = vectors << k;
-  for (unsigned j = k; j != 0;) {
-    j = (j - 1) & k;
-    V* const to = f + first - half + (vectors << j);
-    for (std::size_t i = 0; i < half / 2; ++i) to[i] ^= f[first + i];
+/// A pass over the halves of f, which are divided by s(k) + w and by s(k) + w + 1.
+struct Pass {
+  V* f;
+  unsigned k;
+  Word w;
+
+  [[nodiscard]] std::size_t half() const { return vectors << k; }
+};
+
+/// Each kind of pass is given some of half() places, which are independent.
+using Step = void (*)(const Pass& pass, std::uint64_t first, std::uint64_t count);
+
+/// One of the upper quarters, times the lower terms of s(k), goes where long division puts it.
+/// There is a term y^(2^j) for each j whose bits are all among k's.
+template <std::size_t Quarter>
+void add_multiples(const Pass& pass, std::uint64_t first, std::uint64_t count) {
+  const std::size_t size = pass.half() / 2;
+  V* const to = pass.f + (Quarter - 2) * size;
+  const V* const from = pass.f + Quarter * size;
+  for (unsigned j = pass.k; j != 0;) {
+    j = (j - 1) & pass.k;
+    const std::size_t shift = vectors << j;
+    const std::size_t end = std::min(first + count, shift + size);
+    for (std::size_t i = std::max(first, shift); i < end; ++i) to[i] ^= from[i - shift];
   }
 }
 
-/// Makes the halves of f its remainders by s(k) + w and by s(k) + w + 1.
-HWY_INLINE void split(V* f, unsigned k, Word w) {
-  const std::size_t half = vectors << k;
-  add_multiples(f, k, half + half / 2);
-  add_multiples(f, k, half);
-  for (std::size_t i = 0; i < half; ++i) {
-    const V quotient = f[half + i];
-    const V low = f[i] ^ times(quotient, hn::Set(d, w));
-    f[i] = low;
-    f[half + i] = low ^ quotient;
+void butterflies(const Pass& pass, std::uint64_t first, std::uint64_t count) {
+  V* const low = pass.f;
+  V* const high = low + pass.half();
+  const V w = hn::Set(d, pass.w);
+  for (std::size_t i = first; i < first + count; ++i) {
+    const V quotient = high[i];
+    const V remainder = low[i] ^ times(quotient, w);
+    low[i] = remainder;
+    high[i] = remainder ^ quotient;
   }
 }
 
-HWY_INLINE void join(V* f, unsigned k, Word w) {
-  const std::size_t half = vectors << k;
-  for (std::size_t i = 0; i < half; ++i) {
-    const V quotient = f[i] ^ f[half + i];
-    f[i] ^= times(quotient, hn::Set(d, w));
-    f[half + i] = quotient;
+void inverse_butterflies(const Pass& pass, std::uint64_t first, std::uint64_t count) {
+  V* const low = pass.f;
+  V* const high = low + pass.half();
+  const V w = hn::Set(d, pass.w);
+  for (std::size_t i = first; i < first + count; ++i) {
+    const V quotient = low[i] ^ high[i];
+    low[i] ^= times(quotient, w);
+    high[i] = quotient;
   }
-  add_multiples(f, k, half);
-  add_multiples(f, k, half + half / 2);
 }
 
-/// a times b modulo s(depth) + w(index), into a.
+template <Step... Steps>
+HWY_INLINE void run(const Pass& pass) {
+  if (pass.half() <= piece_vectors) return (Steps(pass, 0, pass.half()), ...);
+  (system::in_parallel(pass.half(), piece_vectors, std::bind_front(Steps, std::cref(pass))), ...);
+}
+
+/// a times b modulo s(k + 1) + w(index), into a.
 struct Problem {
   V* a;
   V* b;
-  unsigned depth;
+  unsigned k;
   std::size_t index;
   const CantorPoints& points;
-
-  [[nodiscard]] Problem half(std::size_t which) const {
-    const std::size_t first = which * vectors << (depth - 1);
-    return {a + first, b + first, depth - 1, 2 * index + which, points};
-  }
 };
 
 void solve(const Problem& problem);
 
 void solve_half(const Problem& problem, std::uint64_t which, std::uint64_t /*one*/) {
-  solve(problem.half(which));
-}
-
-void split_factor(const Problem& problem, std::uint64_t which, std::uint64_t /*one*/) {
-  split(which == 0 ? problem.a : problem.b, problem.depth - 1, problem.points[2 * problem.index]);
+  const auto [a, b, k, index, points] = problem;
+  const std::size_t first = which * vectors << k;
+  if (k == 0) return multiply_coefficients(a + first, b + first, points[2 * index + which]);
+  solve({a + first, b + first, k - 1, 2 * index + which, points});
 }
 
 void solve(const Problem& problem) {
-  const auto [a, b, depth, index, points] = problem;
-  const Word w = points[2 * index];
-  if (depth == 1) {
-    split(a, 0, w);
-    split(b, 0, w);
-    multiply_coefficients(a, b, w);
-    multiply_coefficients(a + vectors, b + vectors, w ^ 1);
-    return join(a, 0, w);
+  const Pass of_a{problem.a, problem.k, problem.points[2 * problem.index]};
+  for (const Pass& pass : {of_a, Pass{problem.b, of_a.k, of_a.w}})
+    run<add_multiples<3>, add_multiples<2>, butterflies>(pass);
+  if (of_a.half() >= piece_vectors) {
+    system::in_parallel(2, 1, std::bind_front(solve_half, std::cref(problem)));
+  } else {
+    solve_half(problem, 0, 1);
+    solve_half(problem, 1, 1);
   }
-  for (const auto step : {split_factor, solve_half}) {
-    if (depth >= threaded_depth) {
-      system::in_parallel(2, 1, std::bind_front(step, problem));
-    } else {
-      step(problem, 0, 1);
-      step(problem, 1, 1);
-    }
-  }
-  join(a, depth - 1, w);
+  run<inverse_butterflies, add_multiples<2>, add_multiples<3>>(of_a);
 }
 
 HWY_INLINE void spread(ConstWordSpan factor, Word* HWY_RESTRICT to, std::size_t size) {
@@ -157,7 +164,7 @@ void multiply_whole(ConstWordSpan a, ConstWordSpan b, WordSpan product) {
   spread(a, x, size);
   spread(b, x + size, size);
   solve({room.data(), room.data() + size / lanes,
-         static_cast<unsigned>(std::countr_zero(size / pieces)), 0, CantorPoints::get()});
+         static_cast<unsigned>(std::countr_zero(size / pieces) - 1), 0, CantorPoints::get()});
   // Each piece of the product is twice as long as its step.
   Word* const to = product.data();
   to[0] = x[0] ^ x[1] << 32;
