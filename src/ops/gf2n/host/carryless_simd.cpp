@@ -103,7 +103,6 @@ HWY_INLINE Word* split(const Node& node, Node* children, Word* HWY_RESTRICT room
 
 HWY_INLINE void join(Word* HWY_RESTRICT product, const Word* HWY_RESTRICT middle,
                      std::size_t half) {
-#pragma GCC ivdep
   for (std::size_t i = 0; i < half; ++i) {
     const Word shared = product[half + i] ^ product[2 * half + i];
     product[half + i] = shared ^ product[i] ^ middle[i];
