@@ -63,7 +63,9 @@ if(NOT KERNGAUGE_PROGRAM)
   return()
 endif()
 find_package(CLI11 REQUIRED)
+find_package(muparser 2.3.3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 # Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
 find_library(NTL_LIBRARY ntl REQUIRED)
@@ -80,6 +82,7 @@ target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
                                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
+                                             muparser::muparser tomlplusplus::tomlplusplus
                                              OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
 # Its functions are found by name, so the linker sees no need of it.
 target_link_libraries(kerngauge_tool PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")

@@ -12,6 +12,14 @@ namespace kerngauge::cli {
 
 enum ExitStatus : std::uint8_t { all_well = 0, failed = 1, wrong_call = 2 };
 
+/// What only `kernel` takes.
+struct Tuning {
+  std::string spec;
+  std::string objective = "time";
+  std::optional<std::string> budget, resume;
+  bool unchecked = false;
+};
+
 struct Arguments {
   std::vector<std::string> typed;  ///< The whole command line, less the program's name.
   std::vector<std::string> patterns;
@@ -21,12 +29,17 @@ struct Arguments {
   bool full = false;
   measure::Options options;
   std::optional<std::string> json, csv, markdown, traces;
+  bool has_min_time = false;
+  Tuning tuning;
 };
 
 ExitStatus devices_command();
 ExitStatus list_command(const suites::Catalog& catalog, const Arguments& arguments);
 ExitStatus run_command(const suites::Catalog& catalog, const Arguments& arguments);
 ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& arguments);
+ExitStatus kernel_command(Arguments arguments);
+/// What a worker of `kernel` serves. Throws if the spec no longer has that fingerprint.
+suites::Catalog own_catalog(const std::string& file, const std::string& fingerprint);
 
 /// The whole program. Tests build it around a catalog of their own.
 int program(int argc, char** argv, const suites::Catalog& catalog);

@@ -39,7 +39,8 @@ std::string failure(const std::string& name, const std::system_error& error) {
 
 }  // namespace
 
-Outputs::Outputs(const Arguments& arguments) {
+Outputs::Outputs(const Arguments& arguments, Checkpoints checkpoints)
+    : sparing_(checkpoints == Checkpoints::sparing) {
   add(arguments.json, results::to_json);
   add(arguments.csv, report::to_csv);
   add(arguments.markdown, report::to_markdown);
@@ -88,9 +89,14 @@ void Outputs::write(const Output& output, const results::Document& document) {
   if (!(to << text << std::flush)) throw std::system_error(errno, std::generic_category());
 }
 
+void Outputs::begin(const results::Document& document) {
+  if (!sparing_) checkpoint(document);
+}
+
 void Outputs::checkpoint(const results::Document& document) {
   // This keeps the writing of a huge sweep from outgrowing its measuring.
   if (checkpoint_cost_ > Seconds(0.5) && since_checkpoint_.elapsed() < checkpoint_cost_) return;
+  if (sparing_ && since_checkpoint_.elapsed() < 20 * checkpoint_cost_) return;
   const Stopwatch writing;
   for (const Output& output : outputs_) {
     try {

@@ -70,6 +70,49 @@ void add_output(CLI::App& command, const char* name, std::optional<std::string>&
       ->type_name("FILE");
 }
 
+void add_outputs(CLI::App& command, Arguments& arguments) {
+  add_output(command, "--json", arguments.json, "JSON");
+  add_output(command, "--csv", arguments.csv, "CSV");
+  add_output(command, "--md", arguments.markdown, "Markdown");
+  command
+      .add_option_function<std::string>(
+          "--traces",
+          [&](const std::string& folder) {
+            arguments.traces = folder;
+            arguments.options.energy = true;
+          },
+          "Write each row's power, temperature and clock as CSV; implies --energy")
+      ->type_name("DIR")
+      ->excludes("--profile");
+}
+
+CLI::App& add_kernel(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("kernel", "Measure, check and tune your own kernel");
+  Tuning& tuning = arguments.tuning;
+  command.add_option("SPEC", tuning.spec, "The kernel's description, a TOML file")
+      ->type_name("")
+      ->required();
+  add_devices(command, arguments);
+  command.get_option("--device")
+      ->description("cuda:0, opencl:0, a comma list or all; default: the best that can run it");
+  add_list(command, "--set", arguments.settings,
+           "Values for an axis, in place of the spec's; repeatable")
+      ->type_name("AXIS=V1,V2");
+  command
+      .add_option("--budget", tuning.budget,
+                  "Search for this long, or through this many configurations")
+      ->type_name("TIME|N");
+  command.add_option("--objective", tuning.objective, "What the best has least of; default: time")
+      ->transform(CLI::IsMember({"time", "energy"}, CLI::ignore_case))
+      ->type_name("");
+  command.add_option("--resume", tuning.resume, "Go on with the sweep that these results are of")
+      ->type_name("FILE");
+  command.add_flag("--unchecked", tuning.unchecked, "Measure even what nothing checks");
+  add_measuring(command, arguments.options);
+  add_outputs(command, arguments);
+  return command;
+}
+
 int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   Arguments arguments{.typed = {argv + 1, argv + argc}};
   CLI::App app("Measures compute kernels, and prints no figure that it has not checked.",
@@ -88,18 +131,9 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   add_devices(*run, arguments);
   add_sweep(*run, arguments);
   add_measuring(*run, arguments.options);
-  add_output(*run, "--json", arguments.json, "JSON");
-  add_output(*run, "--csv", arguments.csv, "CSV");
-  add_output(*run, "--md", arguments.markdown, "Markdown");
-  run->add_option_function<std::string>(
-         "--traces",
-         [&](const std::string& folder) {
-           arguments.traces = folder;
-           arguments.options.energy = true;
-         },
-         "Write each row's power, temperature and clock as CSV; implies --energy")
-      ->type_name("DIR")
-      ->excludes("--profile");
+  add_outputs(*run, arguments);
+
+  const CLI::App& kernel = add_kernel(app, arguments);
 
   auto* compile =
       app.add_subcommand("compile", "Build the CUDA kernels into the cache; needs no GPU");
@@ -113,6 +147,9 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   int parent = 0;
   auto* worker = app.add_subcommand("worker")->group("");
   worker->add_option("--parent", parent)->required();
+  std::string fingerprint;
+  worker->add_option("--spec", arguments.tuning.spec);
+  worker->add_option("--fingerprint", fingerprint);
   add_measuring(*worker, arguments.options);
 
   try {
@@ -125,9 +162,14 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   if (*devices) return devices_command();
   if (*list) return list_command(catalog, arguments);
   if (*run) return run_command(catalog, arguments);
+  if (kernel) {
+    arguments.has_min_time = kernel.count("--min-time") != 0;
+    return kernel_command(arguments);
+  }
   if (*compile) return compile_command(catalog, arguments);
   if (*worker) {
-    run::serve(catalog, arguments.options, parent);
+    run::serve(fingerprint.empty() ? catalog : own_catalog(arguments.tuning.spec, fingerprint),
+               arguments.options, parent);
     return all_well;
   }
   fmt::print(stderr, "{}", app.help());

@@ -32,6 +32,22 @@ Kernel& Backend::kernel(const Program& program) {
   });
 }
 
+std::unique_ptr<Binding> Backend::bind(Kernel& /*kernel*/, const Geometry& /*geometry*/,
+                                       const OwnArguments& /*arguments*/) {
+  throw Unsupported(info_.id + " runs no user's kernel");
+}
+
+void Backend::forget(const Program& program) {
+  const std::scoped_lock lock(kernels_mutex_);
+  Program sibling = program;
+  for (const std::string& entry : program.siblings) {
+    sibling.entry = entry;
+    const std::string start = describe(sibling) + ' ';
+    auto kept = kernels_.lower_bound(start);
+    while (kept != kernels_.end() && kept->first.starts_with(start)) kept = kernels_.erase(kept);
+  }
+}
+
 Memory& Backend::table(const std::string& name, ConstByteSpan contents) {
   const std::scoped_lock lock(tables_mutex_);
   auto& table = tables_[name];

@@ -68,6 +68,7 @@ struct KernelFacts {
 class Kernel : public Resource {
  public:
   KernelFacts facts;
+  std::vector<Parameter> parameters;  ///< Only of a user's.
 };
 
 /// A buffer, or the bytes of a value. Offsets travel as values, because OpenCL has no pointers.
@@ -95,6 +96,16 @@ class Queue : public Resource {
   virtual std::unique_ptr<Gate> shut_gate(Seconds timeout) = 0;
 };
 
+/// A user's kernel takes a pointer to a buffer's first byte, or the bytes of a value.
+using OwnArgument = std::variant<Buffer, Bytes>;
+using OwnArguments = std::vector<OwnArgument>;
+
+/// A user's kernel with its shape and its arguments. The kernel and the buffers must outlive it.
+class Binding : public Resource {
+ public:
+  virtual void launch(Queue& queue) = 0;
+};
+
 class Backend : public Resource {
  public:
   explicit Backend(DeviceInfo info) : info_(std::move(info)) {}
@@ -114,9 +125,16 @@ class Backend : public Resource {
     queue.launch(kernel(launch.program), launch.grid, arguments);
   }
 
+  /// The arguments suit the kernel's parameters. Throws Unsupported, now or at the first launch, if
+  /// the device has too little of something for it.
+  virtual std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
+                                        const OwnArguments& arguments);
+
   std::shared_ptr<Queue> default_queue();
-  /// Builds a program once. The kernel lives as long as the backend.
+  /// Builds a program once. The kernel lives as long as the backend, or until it is forgotten.
   Kernel& kernel(const Program& program);
+  /// Unloads a user's kernels that have these macros; a sweep would otherwise keep thousands.
+  void forget(const Program& program);
   /// Uploads the contents once for each name. The memory lives as long as the backend.
   Memory& table(const std::string& name, ConstByteSpan contents);
 

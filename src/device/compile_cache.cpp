@@ -13,7 +13,6 @@
 #include "system/text.hpp"
 
 namespace kerngauge::device {
-namespace {
 
 std::string fingerprint(std::initializer_list<std::string_view> parts) {
   std::string joined;
@@ -22,8 +21,6 @@ std::string fingerprint(std::initializer_list<std::string_view> parts) {
   SHA256(reinterpret_cast<const unsigned char*>(joined.data()), joined.size(), digest.data());
   return system::hex(digest);
 }
-
-}  // namespace
 
 std::filesystem::path cache_folder() {
   for (const auto& [variable, below] : {std::pair{"KERNGAUGE_CACHE", ""},

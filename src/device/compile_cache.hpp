@@ -11,6 +11,9 @@
 
 namespace kerngauge::device {
 
+/// Their SHA-256, in hex.
+std::string fingerprint(std::initializer_list<std::string_view> parts);
+
 /// KERNGAUGE_CACHE, else kerngauge/ in the user's cache folder; empty if the user has none.
 std::filesystem::path cache_folder();
 

@@ -15,8 +15,16 @@ std::string describe(const Program& program) {
 }
 
 std::string identity(const Program& program) {
-  return fmt::format("{} {} {} {}", describe(program), program.block, program.resident_blocks,
-                     program.pool_bytes);
+  return fmt::format("{} {} {} {} {}", describe(program), program.block, program.resident_blocks,
+                     program.pool_bytes, program.source ? program.source->fingerprint : "");
+}
+
+std::vector<std::string> options_for(const Program& program) {
+  std::vector<std::string> options = program.options;
+  if (program.source)
+    options.push_back(fmt::format(
+        "-I{}", std::filesystem::absolute(program.source->path).parent_path().string()));
+  return options;
 }
 
 std::string source_text(const Program& program, const DeviceInfo& device) {
@@ -27,16 +35,31 @@ std::string source_text(const Program& program, const DeviceInfo& device) {
   const auto append = [&](const KernelFile& file) {
     text += fmt::format("#line 1 \"{}\"\n{}", file.path, file.text);
   };
-  define("KG_SM", device.compute_capability);
-  define("KG_GPU", device.is_gpu ? 1 : 0);
-  define("KG_BLOCK", program.block);
-  define("KG_RESIDENT_BLOCKS", program.resident_blocks);
-  define("KG_POOL_BYTES", program.pool_bytes);
-  text += fmt::format("#define KG_ENTRY {0}\n#define KG_ENTRY_{0}\n", program.entry);
+  const Source* const own = program.source.get();
+  const bool in_dialect = own == nullptr || own->language == Language::shared_dialect;
+  if (in_dialect) {
+    define("KG_SM", device.compute_capability);
+    define("KG_GPU", device.is_gpu ? 1 : 0);
+    define("KG_BLOCK", program.block);
+    define("KG_RESIDENT_BLOCKS", program.resident_blocks);
+    // A user's other kernel may have a pool, and no array may be empty.
+    define("KG_POOL_BYTES", own != nullptr ? std::max(program.pool_bytes, 4U) : program.pool_bytes);
+  }
+  if (own == nullptr)
+    text += fmt::format("#define KG_ENTRY {0}\n#define KG_ENTRY_{0}\n", program.entry);
   for (const auto& [name, value] : program.macros) define(name, value);
+  // The prelude comes before a user's macros, which may take any name.
+  if (own != nullptr && in_dialect) append(embedded::device_prelude);
   for (const auto& [name, value] : program.names) define(name, value);
-  append(embedded::device_prelude);
+  if (own == nullptr) append(embedded::device_prelude);
   for (const auto& file : program.files) append(file);
+  if (own != nullptr) {
+    // Caches, the drivers' too, see a changed include only by this.
+    define("KG_FINGERPRINT", own->fingerprint);
+    std::string path = own->path.string();
+    std::erase_if(path, [](char c) { return c == '"' || c == '\\' || c == '\n'; });
+    append({path, own->text + "\n"});
+  }
   return text;
 }
 

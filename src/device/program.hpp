@@ -3,10 +3,13 @@
 
 #include <cstdint>
 #include <kerngauge/device.hpp>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "device/own_kernel.hpp"
 
 namespace kerngauge::device {
 
@@ -26,6 +29,9 @@ struct Program {
   bool architecture_specific = false;  ///< For sm_90a and its like, which later GPUs cannot run.
   std::vector<std::pair<std::string, std::string>> names;  ///< Macros that stand for names.
   std::vector<std::string> options;                        ///< For the device's own compiler.
+  /// A user's, in place of `files`. Its `entry` may be an instance of a template.
+  std::shared_ptr<const Source> source;
+  std::vector<std::string> siblings;  ///< All its entries that are wanted, to be compiled together.
 };
 
 /// The entry point, its macros and options, as in "aes ROUNDS=10 ...". They decide which files it
@@ -34,6 +40,9 @@ std::string describe(const Program& program);
 
 /// Equal for two programs only if they compile to the same kernel.
 std::string identity(const Program& program);
+
+/// Its own, and the folder of a user's source.
+std::vector<std::string> options_for(const Program& program);
 
 /// The whole text for the compiler.
 std::string source_text(const Program& program, const DeviceInfo& device);

@@ -20,6 +20,7 @@ namespace {
 constexpr double wanted_uncertainty = 0.01;
 constexpr std::size_t most_samples = 10'000;
 constexpr Seconds warm_up_time{0.025};
+constexpr Seconds least_warm_up_time{0.005};
 constexpr Seconds sensor_period{0.02};
 
 struct Samples {
@@ -46,8 +47,13 @@ Samples summary_of(const Timer& timer) {
   return samples;
 }
 
+bool is_hopeless(const std::vector<double>& samples, const Options& options) {
+  return options.give_up && std::ranges::min(samples) > options.give_up->count();
+}
+
 bool enough(const Timer& timer, std::size_t count, Seconds spent, const Options& options) {
   if (count == 0) return false;
+  if (is_hopeless(timer.samples(), options)) return true;
   // A third of the timeout leaves the rest for preparing and checking.
   if (count >= most_samples || spent >= std::max(options.timeout / 3, options.min_time)) {
     return true;
@@ -69,14 +75,17 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
   const Buffer flush(job.device, job.hot_cache ? 0 : flush_bytes(job));
   const auto run_until = [&](const Stopwatch& watch, Seconds time) {
     while (watch.elapsed() < time) {
+      workload.restore(stream);
       stream.fill(flush, 0);
       workload.launch(stream);
       stream.finish();
     }
   };
-  run_until(Stopwatch(), warm_up_time);  // It also loads code, which a shut gate could block.
+  // It also loads code, which a shut gate could block.
+  run_until(Stopwatch(), std::clamp(options.min_time, least_warm_up_time, warm_up_time));
 
-  Timer timer(stream, method_for(job, options), gate_timeout(options));
+  Timer timer(stream, method_for(job, options), gate_timeout(options),
+              [&] { workload.restore(stream); });
   std::set<std::string> throttles;
   const Stopwatch sampling;
   Seconds next_reading{0};
@@ -91,6 +100,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
       workload.spoil_outputs(stream);
       checkable = count + 1;
     }
+    workload.restore(stream);
     stream.fill(flush, static_cast<std::uint8_t>(count));
     timer.sample([&] { workload.launch(stream); });
     if (job.throttle_causes && sampling.elapsed() >= next_reading) {
@@ -103,7 +113,9 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
   if (!throttles.empty()) {
     samples.warnings.push_back(fmt::format("throttled by {}", fmt::join(throttles, " and ")));
   }
-  if (!samples.time.low) {
+  if (is_hopeless(samples.time.samples, options)) {
+    samples.warnings.emplace_back("dropped early, as far slower than the best");
+  } else if (!samples.time.low) {
     samples.warnings.emplace_back("too few samples for an interval; raise --timeout");
   } else if (uncertainty(samples.time.samples) > wanted_uncertainty) {
     samples.warnings.emplace_back(
@@ -116,6 +128,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
 Samples sample_once(const Job& job, Workload& workload, const Stream& stream,
                     const Options& options) {
   workload.spoil_outputs(stream);
+  workload.restore(stream);
   Timer timer(stream, method_for(job, options), gate_timeout(options));
   timer.sample([&] { workload.launch(stream); });
   Samples samples = summary_of(timer);
@@ -169,9 +182,9 @@ results::Rate rate_of(const Job& job, double seconds) {
   return rate;
 }
 
-std::optional<std::string> fault_in(const results::Check& check) {
+std::optional<std::string> fault_in(const results::Check& check, const Work& work) {
   std::vector<std::string> faults;
-  if (check.checked == 0) faults.emplace_back("no output was checked");
+  if (check.checked == 0 && !work.is_unchecked) faults.emplace_back("no output was checked");
   if (check.wrong != 0) {
     faults.push_back(fmt::format("{} of {} outputs differ from {}", check.wrong, check.checked,
                                  check.reference));
@@ -183,17 +196,19 @@ std::optional<std::string> fault_in(const results::Check& check) {
   return fmt::to_string(fmt::join(faults, "; "));
 }
 
-/// Gives the row its check and its status, and tells whether that is `ok`.
-bool passes(Workload& workload, const Stream& stream, results::Row& row) {
+/// Gives the row its check and its status, and tells whether it may have figures.
+bool passes(const Work& work, Workload& workload, const Stream& stream, results::Row& row) {
   row.check = workload.check(stream);
-  row.message = fault_in(*row.check);
+  row.message = fault_in(*row.check, work);
   if (row.instructions.size() == 1 && row.check->reference.starts_with(row.instructions[0])) {
     row.check->scope =
         fmt::format("cpu calls {} itself, so the check covers only its split across threads",
                     row.instructions[0]);
   }
   workload.annotate(row);
-  row.status = row.message ? results::Status::wrong : results::Status::ok;
+  row.status = row.message         ? results::Status::wrong
+               : work.is_unchecked ? results::Status::unchecked
+                                   : results::Status::ok;
   return !row.message;
 }
 
@@ -239,7 +254,7 @@ ThrottleSensor throttle_sensor(const DeviceInfo& device) {
 
 results::Row measure(results::Row row, const Job& job, const Options& options) {
   const auto stream = Stream::default_of(job.device);
-  row.notes = job.work.notes;
+  row.notes.insert(row.notes.end(), job.work.notes.begin(), job.work.notes.end());
   // The meter reads idle power when it is made, so that comes before any work.
   energy::Meter* meter = nullptr;
   if ((options.energy || job.work.is_about_energy) && !options.profile)
@@ -249,14 +264,14 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   if (job.progress) workload->progress = job.progress;
   Samples samples = sample(job, *workload, stream, options, row);
 
-  if (!passes(*workload, stream, row)) return row;
-  if (meter != nullptr) {
+  if (!passes(job.work, *workload, stream, row)) return row;
+  if (meter != nullptr && !is_hopeless(samples.time.samples, options)) {
     results::Row with_energy = row;
     system::on_threads(job.threads, [&] {
       using_sensor(job, with_energy,
                    [&] { add_energy(job, *meter, *workload, stream, with_energy); });
     });
-    if (!passes(*workload, stream, row)) return row;
+    if (!passes(job.work, *workload, stream, row)) return row;
     row = std::move(with_energy);
   }
 

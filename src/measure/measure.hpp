@@ -16,6 +16,8 @@ struct Options {
   std::uint64_t seed = 1;
   bool profile = false;
   bool energy = false;
+  /// A row whose every launch takes longer gets few samples, and no energy.
+  std::optional<Seconds> give_up;
 };
 
 /// What is slowing the device at this moment, in words.

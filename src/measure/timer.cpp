@@ -8,8 +8,11 @@
 
 namespace kerngauge::measure {
 
-Timer::Timer(Stream stream, Method method, Seconds gate_timeout)
-    : stream_(std::move(stream)), method_(method), gate_timeout_(gate_timeout) {
+Timer::Timer(Stream stream, Method method, Seconds gate_timeout, std::function<void()> repeats)
+    : stream_(std::move(stream)),
+      method_(method),
+      gate_timeout_(gate_timeout),
+      repeats_(std::move(repeats)) {
   if (method == Method::host) return;
   std::vector<double> idle(7);
   std::ranges::generate(idle, [&] { return read([] {}).host.count(); });
@@ -37,6 +40,7 @@ Timer::Reading Timer::read(const std::function<void()>& launch) {
     // The launch waited for the device, so this reading holds the wait, and so would the next.
     gate_gave_way_ = true;
     method_ = Method::events;
+    repeats_();
     return read(launch);
   }
   return {stop.since(start), host};

@@ -13,7 +13,8 @@ class Timer {
  public:
   enum class Method : std::uint8_t { host, events, gated_events };
 
-  Timer(Stream stream, Method method, Seconds gate_timeout);
+  /// `repeats` is called before a launch that has to be made again.
+  Timer(Stream stream, Method method, Seconds gate_timeout, std::function<void()> repeats = [] {});
 
   /// Times one call of `launch`. The stream is idle before and after.
   void sample(const std::function<void()>& launch);
@@ -32,6 +33,7 @@ class Timer {
   Stream stream_;
   Method method_;
   Seconds gate_timeout_;
+  std::function<void()> repeats_;
   bool gate_gave_way_ = false;
   double host_latency_ = 0;  ///< What the host reads for no work at all.
   std::vector<double> device_;

@@ -36,6 +36,8 @@ struct Work {
   bool is_latency = false;
   /// The row needs a sensor, and waits for a steady temperature.
   bool is_about_energy = false;
+  /// Some output has nothing to be checked against, and the user has said that this is all right.
+  bool is_unchecked = false;
 
   [[nodiscard]] std::optional<device::Cost> cost() const {
     return launch ? launch->cost : queued_cost;
@@ -58,6 +60,8 @@ using Progress = std::function<void(double share)>;
 /// A benchmark with its data on the device.
 class Workload : public device::Resource {
  public:
+  /// Puts back what a launch both reads and writes. It comes before each, and is not timed.
+  virtual void restore(const Stream& /*stream*/) {}
   virtual void launch(const Stream& stream) = 0;
   /// Overwrites the outputs, so that a check can pass only on what a later launch writes.
   virtual void spoil_outputs(const Stream& stream) = 0;

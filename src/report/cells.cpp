@@ -49,12 +49,6 @@ std::string interval_text(const results::Time& time) {
   return fmt::format("±{:.{}f}%", percent, percent < 0.995 ? 2 : percent < 9.95 ? 1 : 0);
 }
 
-std::string time_text(double seconds) {
-  if (seconds < 1e-6) return fmt::format("{:.1f} ns", 1e9 * seconds);
-  return seconds < 1e-3 ? fmt::format("{:.2f} us", 1e6 * seconds)
-                        : fmt::format("{:.2f} ms", 1e3 * seconds);
-}
-
 std::string share_text(const results::Rate& rate) {
   if (!rate.limit) return "unknown";
   if (rate.value > *rate.limit) return "over!";
@@ -74,6 +68,12 @@ std::string value_text(const std::string& axis, const results::Value& value) {
   std::size_t unit = 0;
   for (; number != 0 && number % 1024 == 0 && unit + 1 < units.size(); ++unit) number /= 1024;
   return fmt::format("{}{}", number, units[unit]);
+}
+
+std::string time_text(double seconds) {
+  if (seconds < 1e-6) return fmt::format("{:.1f} ns", 1e9 * seconds);
+  return seconds < 1e-3 ? fmt::format("{:.2f} us", 1e6 * seconds)
+                        : fmt::format("{:.2f} ms", 1e3 * seconds);
 }
 
 std::string rate_text(double value, const std::string& unit) {
@@ -96,7 +96,8 @@ Cells cells_of(const results::Row& row) {
               .params = is_math(row) ? math_params_text(row) : params_text(row),
               .check = name_of(row.status)};
   if (row.accuracy && row.accuracy->max_ulp) cells.error = ulp_text(*row.accuracy->max_ulp);
-  if (row.status != Status::ok || !row.rate || !row.time) return cells;
+  if ((row.status != Status::ok && row.status != Status::unchecked) || !row.rate || !row.time)
+    return cells;
   cells.rate = row.rate->is_latency ? time_text(1 / row.rate->value)
                                     : rate_text(row.rate->value, row.rate->unit);
   cells.interval = interval_text(*row.time);
@@ -142,7 +143,10 @@ std::vector<std::string> findings_of(const results::Row& row) {
   if (!row.check) return lines;
   for (const auto& m : row.check->mismatches) {
     lines.push_back(
-        fmt::format("item {}: input {}, expected {}, got {}", m.index, m.input, m.expected, m.got));
+        row.benchmark.starts_with("kernel/")
+            ? fmt::format("{}[{}]: expected {}, got {}", m.input, m.index, m.expected, m.got)
+            : fmt::format("item {}: input {}, expected {}, got {}", m.index, m.input, m.expected,
+                          m.got));
   }
   return lines;
 }
@@ -170,7 +174,7 @@ std::string device_text(const results::Device& device) {
 
 std::string tally_text(const results::Document& document) {
   std::vector<std::string> parts;
-  for (const Status status : {Status::ok, Status::wrong, Status::error, Status::unsupported}) {
+  for (const Status status : results::statuses) {
     const auto count = std::ranges::count(document.results, status, &results::Row::status);
     if (count > 0 || status == Status::ok)
       parts.push_back(fmt::format("{} {}", count, name_of(status)));

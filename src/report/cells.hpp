@@ -27,6 +27,7 @@ std::vector<std::string> notes_of(const results::Row& row);
 /// In a form that --set takes back: "64MiB" for bytes, "2^26" for a large power of two.
 std::string value_text(const std::string& axis, const results::Value& value);
 std::string rate_text(double value, const std::string& unit);
+std::string time_text(double seconds);
 std::string threads_text(unsigned threads);
 std::string device_text(const results::Device& device);
 /// As in "15 ok, 1 wrong".

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "report/cells.hpp"
+#include "report/rankings.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -51,6 +52,9 @@ std::string to_markdown(const results::Document& document) {
     text += fmt::format("### {}\n\n{}{}", escaped(device_text(device)),
                         table_of(document, device, false), table_of(document, device, true));
   }
+  for (const auto& [heading, line] : ranking_lines(document))
+    text += fmt::format("- {}: {}\n", heading, escaped(line));
+  if (!text.empty() && !text.ends_with("\n\n")) text += "\n";
   return text + fmt::format("kerngauge {}: {}.\n", escaped(document.version), tally_text(document));
 }
 

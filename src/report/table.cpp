@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "report/cells.hpp"
+#include "report/rankings.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -103,6 +104,9 @@ std::string Table::close(const results::Document& document) const {
   for (std::size_t i = 0; i < notes_.size(); ++i) {
     text += wrapped(fmt::format("{}  ", i < letters ? static_cast<char>('a' + i) : '*'), notes_[i]);
   }
+  const auto rankings = ranking_lines(document);
+  if (!rankings.empty() && !notes_.empty()) text += "\n";
+  for (const auto& [heading, line] : rankings) text += wrapped(fmt::format("{:14}", heading), line);
   std::string summary = tally_text(document) + ".";
   std::vector<std::string> peers;
   unsigned threads = 0;

@@ -63,15 +63,23 @@ void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
   FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons), FIELD(accuracy), FIELD(energy);
-  FIELD(instructions);
+  FIELD(instructions), FIELD(stage);
 }
 void fields(Is<Device> auto& record, auto visit) {
   FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);
   FIELD(compute_units), FIELD(clock_hz), FIELD(memory_bytes);
 }
+void fields(Is<Placing> auto& record, auto visit) { FIELD(params), FIELD(time), FIELD(energy); }
+void fields(Is<Ranking> auto& record, auto visit) {
+  FIELD(device), FIELD(best), FIELD(within_noise), FIELD(front);
+}
+void fields(Is<Tuning> auto& record, auto visit) {
+  FIELD(spec), FIELD(fingerprint), FIELD(objective), FIELD(configurations), FIELD(problem_axes);
+  FIELD(rankings);
+}
 void fields(Is<Document> auto& record, auto visit) {
   FIELD(schema), FIELD(version), FIELD(command), FIELD(seed), FIELD(started), FIELD(complete);
-  FIELD(devices), FIELD(results);
+  FIELD(devices), FIELD(results), FIELD(tuning);
 }
 
 template <class T>
@@ -105,7 +113,7 @@ Json written(const T& value) {
 }
 
 Status status_named(const std::string& name) {
-  for (const Status status : {Status::ok, Status::wrong, Status::error, Status::unsupported}) {
+  for (const Status status : statuses) {
     if (name == name_of(status)) return status;
   }
   throw InvalidArgument("the results have a row with the unknown status '" + name + "'");

@@ -1,6 +1,7 @@
 // What a run found, as plain values in SI base units. docs/results.md describes each field.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,7 +13,9 @@ namespace kerngauge::results {
 
 inline constexpr int schema_version = 1;
 
-enum class Status : std::uint8_t { ok, wrong, error, unsupported };
+enum class Status : std::uint8_t { ok, wrong, error, unsupported, unchecked };
+inline constexpr std::array statuses{Status::ok, Status::unchecked, Status::wrong, Status::error,
+                                     Status::unsupported};
 
 struct Mismatch {
   std::int64_t index = 0;
@@ -181,6 +184,8 @@ struct Row {
   std::optional<Accuracy> accuracy;
   std::optional<Energy> energy;
   std::vector<std::string> instructions;  ///< What the timed code ran on, where that is the CPU.
+  /// Of an error that harmed nothing: "compile", or "spec" where a user's spec is at fault.
+  std::optional<std::string> stage;
 };
 
 struct Device {
@@ -195,6 +200,31 @@ struct Device {
   std::optional<std::uint64_t> memory_bytes;
 };
 
+/// A configuration, and what one launch of it takes.
+struct Placing {
+  Params params;
+  double time = 0;
+  std::optional<double> energy;
+};
+
+/// Among the configurations that do one job on one device.
+struct Ranking {
+  std::string device;
+  Placing best;
+  std::vector<Placing> within_noise;
+  std::vector<Placing> front;  ///< Of time and energy.
+};
+
+/// A sweep of a user's kernel.
+struct Tuning {
+  std::string spec;
+  std::string fingerprint;
+  std::string objective;
+  std::uint64_t configurations = 0;       ///< That pass `where`, tried or not.
+  std::vector<std::string> problem_axes;  ///< Rows that differ on these are not rivals.
+  std::vector<Ranking> rankings;
+};
+
 struct Document {
   int schema = schema_version;
   std::string version;
@@ -204,11 +234,13 @@ struct Document {
   bool complete = false;
   std::vector<Device> devices;
   std::vector<Row> results;
+  std::optional<Tuning> tuning;
 };
 
 constexpr const char* name_of(Status status) {
   if (status == Status::ok) return "ok";
   if (status == Status::wrong) return "wrong";
+  if (status == Status::unchecked) return "unchecked";
   return status == Status::error ? "error" : "unsupported";
 }
 

@@ -14,6 +14,10 @@ inline constexpr int worker_descriptor = 3;
 /// Begins a line with a list of rows whose kernels are wanted soon. The answer is a row's status.
 inline constexpr std::string_view compile_request = "compile ";
 
+/// Begins a line with the next row's least time and the time at which to give up, or 0. It has no
+/// answer.
+inline constexpr std::string_view pace_request = "pace ";
+
 class Channel {
  public:
   /// Takes the descriptor over.

@@ -2,12 +2,12 @@
 
 #include <sys/utsname.h>
 
-#include <boost/algorithm/string/split.hpp>
 #include <kerngauge/error.hpp>
 #include <map>
 #include <set>
 
 #include "run/quantities.hpp"
+#include "run/settings.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::run {
@@ -24,14 +24,8 @@ using Settings = std::map<std::string, std::vector<std::string>>;
 Settings parse_settings(const std::vector<std::string>& texts) {
   Settings settings;
   for (const std::string& text : texts) {
-    const auto equals = text.find('=');
-    if (std::ranges::count(text, '=') != 1) {
-      throw InvalidArgument(
-          fmt::format("each --set takes one AXIS=VALUE or AXIS=V1,V2, not '{}'", text));
-    }
-    std::vector<std::string> values;
-    boost::split(values, text.substr(equals + 1), [](char c) { return c == ','; });
-    auto& all = settings[system::lower_case(system::trimmed(text.substr(0, equals)))];
+    const auto [axis, values] = parse_setting(text);
+    auto& all = settings[system::lower_case(axis)];
     all.insert(all.end(), values.begin(), values.end());
   }
   return settings;

@@ -2,7 +2,8 @@
 
 #include <fmt/chrono.h>
 
-#include "run/worker_process.hpp"
+#include <utility>
+
 #include "system/sizes.hpp"
 #include "system/threads.hpp"
 
@@ -27,29 +28,12 @@ results::Device record_of(const DeviceInfo& info) {
 }
 
 /// NVRTC builds on all threads at once, so the kernels of many rows are built together.
-std::vector<results::Row> rows_to_compile(const DevicePlan& part, std::size_t next) {
+std::span<const results::Row> rows_to_compile(const DeviceInfo& device,
+                                              std::span<const results::Row> rows,
+                                              std::size_t next) {
   const std::size_t at_once = std::size_t{4} * system::thread_count();
-  if (part.device.api != Api::cuda || next % at_once != 0) return {};
-  const auto rows = std::span(part.rows).subspan(next, std::min(at_once, part.rows.size() - next));
-  return {rows.begin(), rows.end()};
-}
-
-std::optional<results::Row> attempt(std::optional<WorkerProcess>& worker, const DevicePlan& part,
-                                    std::size_t index, const measure::Options& options,
-                                    const Observer& observer) {
-  results::Row row = part.rows[index];
-  try {
-    if (!worker) worker.emplace(options);
-    // What goes wrong here is left for its own row to meet.
-    const auto ahead = rows_to_compile(part, index);
-    if (!ahead.empty() && !worker->compile_ahead(ahead, observer.wants_stop, observer.advanced))
-      worker.emplace(options);
-    return worker->measure(row, observer.wants_stop, observer.advanced);
-  } catch (const std::exception& error) {
-    row.status = results::Status::error;
-    row.message = error.what();
-    return row;
-  }
+  if (device.api != Api::cuda || next % at_once != 0) return {};
+  return rows.subspan(next, std::min(at_once, rows.size() - next));
 }
 
 /// The memory suite comes first in a run, so its rows set the peak that later ones are held
@@ -69,37 +53,78 @@ void relate_to_memory(results::Row& row, double& peak) {
 
 }  // namespace
 
-results::Document carry_out(const Plan& plan, const measure::Options& options,
-                            std::vector<std::string> command, const Observer& observer) {
+results::Document begin_document(const std::vector<DeviceInfo>& devices,
+                                 const measure::Options& options,
+                                 std::vector<std::string> command) {
   results::Document document{.version = KERNGAUGE_VERSION,
                              .command = std::move(command),
                              .seed = options.seed,
                              .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))};
-  for (const DevicePlan& part : plan) document.devices.push_back(record_of(part.device));
-  observer.begun(document);
-  for (const DevicePlan& part : plan) {
-    std::optional<WorkerProcess> worker;
-    double memory_peak = 0;
-    for (std::size_t index = 0; index < part.rows.size(); ++index) {
-      observer.starting(part.rows[index]);
-      auto row = attempt(worker, part, index, options, observer);
-      if (!row) return document;
-      relate_to_memory(*row, memory_peak);
-      document.results.push_back(std::move(*row));
-      observer.finished(document);
-      if (document.results.back().status == results::Status::error) worker.reset();
-    }
-  }
-  document.complete = true;
+  std::ranges::transform(devices, std::back_inserter(document.devices), record_of);
   return document;
+}
+
+Runner::Runner(results::Document begun, const measure::Options& options, Observer observer,
+               std::vector<std::string> own_arguments)
+    : document(std::move(begun)),
+      options_(options),
+      observer_(std::move(observer)),
+      own_arguments_(std::move(own_arguments)) {
+  observer_.begun(document);
+}
+
+std::optional<results::Row> Runner::attempt(results::Row row,
+                                            std::span<const results::Row> to_compile,
+                                            const Pace& pace) {
+  try {
+    if (!worker_) worker_.emplace(options_, own_arguments_);
+    // What goes wrong here is left for its own row to meet.
+    if (!to_compile.empty() && !worker_->compile_ahead({to_compile.begin(), to_compile.end()},
+                                                       observer_.wants_stop, observer_.advanced))
+      worker_.emplace(options_, own_arguments_);
+    return worker_->measure(row, pace, observer_.wants_stop, observer_.advanced);
+  } catch (const std::exception& error) {
+    row.status = results::Status::error;
+    row.message = error.what();
+    return row;
+  }
+}
+
+bool Runner::measure(const DeviceInfo& device, std::span<const results::Row> rows,
+                     const Pacer& pacer) {
+  if (std::exchange(device_, device.id) != device.id) {
+    worker_.reset();
+    memory_peak_ = 0;
+  }
+  std::vector<results::Row>& all = document.results;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const std::optional<Pace> pace = pacer ? pacer(rows[index]) : Pace{options_.min_time};
+    if (!pace) break;
+    observer_.starting(rows[index]);
+    auto row = attempt(rows[index], rows_to_compile(device, rows, index), *pace);
+    if (!row) return false;
+    if (row->stage == "spec" && std::ranges::none_of(all, [](const results::Row& other) {
+          return other.check.has_value();
+        }))
+      throw InvalidArgument(row->message.value());
+    relate_to_memory(*row, memory_peak_);
+    if (row->status == results::Status::error && !row->stage) worker_.reset();
+    std::erase_if(all, [&](const results::Row& other) {
+      return other.params == row->params && other.benchmark == row->benchmark &&
+             other.device == row->device;
+    });
+    all.push_back(std::move(*row));
+    observer_.finished(document);
+  }
+  return true;
 }
 
 bool succeeded(const results::Document& document) {
   const auto has = [&](results::Status status) {
     return std::ranges::count(document.results, status, &results::Row::status) > 0;
   };
-  return document.complete && has(results::Status::ok) && !has(results::Status::wrong) &&
-         !has(results::Status::error);
+  return document.complete && (has(results::Status::ok) || has(results::Status::unchecked)) &&
+         !has(results::Status::wrong) && !has(results::Status::error);
 }
 
 }  // namespace kerngauge::run

@@ -1,15 +1,15 @@
-// Carries out a plan, a row at a time.
+// Has rows measured in a worker, one at a time, and gathers them in a document.
 #pragma once
 
 #include <functional>
 
-#include "measure/measure.hpp"
 #include "run/plan.hpp"
+#include "run/worker_process.hpp"
 
 namespace kerngauge::run {
 
 struct Observer {
-  std::function<void(const results::Document& with_no_rows)> begun;
+  std::function<void(const results::Document& with_no_new_rows)> begun;
   std::function<void(const results::Row& next)> starting;
   measure::Progress advanced;
   /// The new row is the document's last.
@@ -17,9 +17,39 @@ struct Observer {
   std::function<bool()> wants_stop;
 };
 
-/// `command` is recorded in the document, which is not `complete` if the observer stopped the run.
-results::Document carry_out(const Plan& plan, const measure::Options& options,
-                            std::vector<std::string> command, const Observer& observer);
+/// With no rows. `command` is recorded in it.
+results::Document begin_document(const std::vector<DeviceInfo>& devices,
+                                 const measure::Options& options, std::vector<std::string> command);
+
+class Runner {
+ public:
+  /// Workers get `own_arguments` as well as the options.
+  Runner(results::Document begun, const measure::Options& options, Observer observer,
+         std::vector<std::string> own_arguments = {});
+
+  /// Asked before each row. Nothing ends the rows there.
+  using Pacer = std::function<std::optional<Pace>(const results::Row& next)>;
+
+  /// Each goes to the end of the document, in place of any for the same case. False if the observer
+  /// stopped the run. Throws InvalidArgument if the first row to run finds a fault in a spec.
+  bool measure(const DeviceInfo& device, std::span<const results::Row> rows,
+               const Pacer& pacer = {});
+
+  [[nodiscard]] const measure::Options& options() const { return options_; }
+
+  results::Document document;
+
+ private:
+  std::optional<results::Row> attempt(results::Row row, std::span<const results::Row> to_compile,
+                                      const Pace& pace);
+
+  measure::Options options_;
+  Observer observer_;
+  std::vector<std::string> own_arguments_;
+  std::optional<WorkerProcess> worker_;
+  std::string device_;  ///< The worker's.
+  double memory_peak_ = 0;
+};
 
 /// Whether something was measured and nothing was wrong or failed.
 bool succeeded(const results::Document& document);

@@ -6,15 +6,40 @@
 
 #include <csignal>
 #include <kerngauge/error.hpp>
+#include <sstream>
 
 #include "results/json.hpp"
 #include "run/channel.hpp"
 #include "run/programs.hpp"
-#include "run/selection.hpp"
 #include "suites/launch_axes.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::run {
+namespace {
+
+/// Unloads a user's kernels when their row is done.
+class OwnKernels : device::Resource {
+ public:
+  OwnKernels(const Device& device, const measure::Work& work) : device_(device), work_(work) {}
+  ~OwnKernels() override {
+    if (work_.launch && work_.launch->program.source)
+      device_.backend().forget(work_.launch->program);
+  }
+
+ private:
+  const Device& device_;
+  const measure::Work& work_;
+};
+
+void read_pace(const std::string& line, measure::Options& options) {
+  double min_time = 0;
+  double give_up = 0;
+  std::istringstream(line.substr(pace_request.size())) >> min_time >> give_up;
+  options.min_time = Seconds(min_time);
+  options.give_up = give_up > 0 ? std::optional(Seconds(give_up)) : std::nullopt;
+}
+
+}  // namespace
 
 results::Row measure_row(const suites::Benchmark& benchmark, const std::function<Device()>& open,
                          results::Row row, const measure::Options& options,
@@ -27,8 +52,9 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
               ? "this benchmark is for the device cpu"
               : "this benchmark is for CUDA and OpenCL devices; PoCL makes the CPU one");
     }
-    const auto restriction = suites::restriction_from(row.params);
+    const auto restriction = suites::restriction_from(device.info(), row.params);
     const measure::Work work = benchmark.work(device.info(), row.params).as_run_on(device.info());
+    const OwnKernels own(device, work);
     const measure::Job job{
         .device = device,
         .work = work,
@@ -47,6 +73,10 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
   } catch (const std::exception& error) {
     row.status = results::Status::error;
     row.message = error.what();
+    if (dynamic_cast<const device::CompileError*>(&error) != nullptr) row.stage = "compile";
+    if (dynamic_cast<const InvalidArgument*>(&error) != nullptr &&
+        benchmark.name.starts_with("kernel/"))
+      row.stage = "spec";
   }
   return row;
 }
@@ -67,7 +97,7 @@ void compile_ahead(const suites::Catalog& catalog, const Device& device,
   });
 }
 
-void serve(const suites::Catalog& catalog, const measure::Options& options, int parent) {
+void serve(const suites::Catalog& catalog, measure::Options options, int parent) {
   prctl(PR_SET_NAME, "kerngauge");
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) return;  // It died before the line above.
@@ -78,6 +108,10 @@ void serve(const suites::Catalog& catalog, const measure::Options& options, int 
   while (!channel.closed()) {
     const auto line = channel.receive(std::chrono::minutes(1));
     if (!line) continue;
+    if (line->starts_with(pace_request)) {
+      read_pace(*line, options);
+      continue;
+    }
     if (line->starts_with(compile_request)) {
       const auto rows =
           results::rows_from_json(std::string_view(*line).substr(compile_request.size()));
@@ -90,7 +124,8 @@ void serve(const suites::Catalog& catalog, const measure::Options& options, int 
       continue;
     }
     const results::Row row = results::row_from_json(*line);
-    const suites::Benchmark& benchmark = *select_benchmarks(catalog, {row.benchmark}).front();
+    const suites::Benchmark& benchmark =
+        *std::ranges::find(catalog, row.benchmark, &suites::Benchmark::name);
     channel.send(
         to_json(measure_row(benchmark, [&] { return Device(row.device); }, row, options, tell)));
   }

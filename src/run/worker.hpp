@@ -17,6 +17,6 @@ void compile_ahead(const suites::Catalog& catalog, const Device& device,
                    std::span<const results::Row> rows, const measure::Progress& progress);
 
 /// Serves the parent until it hangs up or dies.
-void serve(const suites::Catalog& catalog, const measure::Options& options, int parent);
+void serve(const suites::Catalog& catalog, measure::Options options, int parent);
 
 }  // namespace kerngauge::run

@@ -62,7 +62,9 @@ std::string obituary(int status) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const measure::Options& options) : timeout_(options.timeout) {
+WorkerProcess::WorkerProcess(const measure::Options& options,
+                             const std::vector<std::string>& own_arguments)
+    : timeout_(options.timeout) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a worker");
@@ -77,6 +79,7 @@ WorkerProcess::WorkerProcess(const measure::Options& options) : timeout_(options
                                      fmt::format("--seed={}", options.seed)};
   if (options.profile) arguments.emplace_back("--profile");
   if (options.energy) arguments.emplace_back("--energy");
+  arguments.insert(arguments.end(), own_arguments.begin(), own_arguments.end());
   id_ = spawn(std::move(arguments), theirs.descriptor());
 }
 
@@ -101,9 +104,11 @@ int WorkerProcess::end(Seconds grace) {
   return status;
 }
 
-std::optional<results::Row> WorkerProcess::measure(const results::Row& row,
+std::optional<results::Row> WorkerProcess::measure(const results::Row& row, const Pace& pace,
                                                    const std::function<bool()>& stop,
                                                    const measure::Progress& progress) {
+  channel_.value().send(fmt::format("{}{} {}", pace_request, pace.min_time.count(),
+                                    pace.give_up.value_or(Seconds(0)).count()));
   return ask(to_json(row), row, stop, progress);
 }
 

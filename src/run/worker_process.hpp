@@ -12,17 +12,24 @@
 
 namespace kerngauge::run {
 
+/// What may differ from row to row, of measure::Options.
+struct Pace {
+  Seconds min_time;
+  std::optional<Seconds> give_up;
+};
+
 class WorkerProcess {
  public:
   /// Spawns this program's `worker` command.
-  explicit WorkerProcess(const measure::Options& options);
+  WorkerProcess(const measure::Options& options, const std::vector<std::string>& own_arguments);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
 
   /// The measured row, or an `error` row if the worker dies or overruns the timeout; after an
-  /// error the worker is of no more use. Nothing if `stop` comes first.
-  std::optional<results::Row> measure(const results::Row& row, const std::function<bool()>& stop,
+  /// error with no stage the worker is of no more use. Nothing if `stop` comes first.
+  std::optional<results::Row> measure(const results::Row& row, const Pace& pace,
+                                      const std::function<bool()>& stop,
                                       const measure::Progress& progress);
 
   /// Has it build the rows' kernels. After false, the worker is of no more use.

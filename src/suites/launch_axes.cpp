@@ -40,7 +40,8 @@ ops::Shape shape_from(const Params& params) {
 }
 
 unsigned threads_from(const DeviceInfo& device, const Params& params) {
-  if (results::find(params, "threads") == nullptr) return system::thread_count();
+  if (device::runs_kernels(device) || results::find(params, "threads") == nullptr)
+    return system::thread_count();
   const auto threads = static_cast<unsigned>(results::number(params, "threads"));
   if (threads <= device.compute_units) return threads;
   throw Unsupported(fmt::format(
@@ -48,9 +49,11 @@ unsigned threads_from(const DeviceInfo& device, const Params& params) {
       device.compute_units));
 }
 
-std::unique_ptr<device::cpu::Restriction> restriction_from(const Params& params) {
+std::unique_ptr<device::cpu::Restriction> restriction_from(const DeviceInfo& device,
+                                                           const Params& params) {
   const Value* isa = results::find(params, "isa");
-  if (isa == nullptr || results::says(params, "isa", "auto")) return nullptr;
+  if (device::runs_kernels(device) || isa == nullptr || results::says(params, "isa", "auto"))
+    return nullptr;
   return std::make_unique<device::cpu::Restriction>(std::get<std::string>(*isa));
 }
 

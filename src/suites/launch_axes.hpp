@@ -18,7 +18,8 @@ ops::Shape shape_from(const Params& params);
 /// Throws Unsupported if the device has fewer.
 unsigned threads_from(const DeviceInfo& device, const Params& params);
 /// Null unless `isa` names one.
-std::unique_ptr<device::cpu::Restriction> restriction_from(const Params& params);
+std::unique_ptr<device::cpu::Restriction> restriction_from(const DeviceInfo& device,
+                                                           const Params& params);
 bool wants_hot_cache(const Params& params);
 
 }  // namespace kerngauge::suites

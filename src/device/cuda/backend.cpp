@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <cstring>
 #include <vector>
 
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/gate.cl.hpp"
 #include "device/cuda/nvrtc.hpp"
+#include "device/cuda/ptx.hpp"
 
 namespace kerngauge::device::cuda {
 namespace {
@@ -112,8 +114,17 @@ class CudaQueue final : public Queue {
       }
     }
     const auto& built = static_cast<CudaKernel&>(kernel);
-    context_.call(&Driver::cuLaunchKernel, built.function, grid, 1U, 1U, built.block, 1U, 1U,
-                  built.pool_bytes, stream_.value, values.data(), nullptr);
+    launch(built, {{grid, 1, 1}, {built.block, 1, 1}}, values.data());
+  }
+
+  void launch(const CudaKernel& kernel, const Geometry& geometry, void** values) {
+    const auto side = [](const Triple& sides, std::size_t i) {
+      return static_cast<unsigned>(sides[i]);
+    };
+    const auto& [groups, local, dimensions, shared] = geometry;
+    context_.call(&Driver::cuLaunchKernel, kernel.function, side(groups, 0), side(groups, 1),
+                  side(groups, 2), side(local, 0), side(local, 1), side(local, 2),
+                  kernel.pool_bytes, stream_.value, values, nullptr);
   }
 
   std::shared_ptr<Marker> mark() override {
@@ -148,6 +159,34 @@ class CudaQueue final : public Queue {
   Context context_;
   Owned<Handle, &Driver::cuStreamDestroy_v2> stream_;
   std::shared_ptr<std::uint8_t> flags_;
+};
+
+class CudaBinding final : public Binding {
+ public:
+  CudaBinding(const CudaKernel& kernel, Geometry geometry, const OwnArguments& arguments)
+      : kernel_(kernel), geometry_(std::move(geometry)) {
+    if (geometry_.local[2] > 64 || std::max(geometry_.groups[1], geometry_.groups[2]) > 65535)
+      throw Unsupported("CUDA takes up to 65535 blocks along y and z, and 64 threads along z");
+    for (const OwnArgument& argument : arguments) {
+      if (const auto* buffer = std::get_if<Buffer>(&argument)) {
+        values_.push_back(address_of(buffer->region()));
+      } else {
+        std::memcpy(&values_.emplace_back(), std::get<Bytes>(argument).data(),
+                    std::get<Bytes>(argument).size());
+      }
+    }
+    for (Address& value : values_) places_.push_back(&value);
+  }
+
+  void launch(Queue& queue) override {
+    static_cast<CudaQueue&>(queue).launch(kernel_, geometry_, places_.data());
+  }
+
+ private:
+  const CudaKernel& kernel_;
+  Geometry geometry_;
+  std::vector<Address> values_;  ///< No value is longer than an address.
+  std::vector<void*> places_;
 };
 
 class CudaBackend final : public Backend {
@@ -185,15 +224,26 @@ class CudaBackend final : public Backend {
         Nvrtc::choose(info().compute_capability, driver_version).compile(program, info());
     auto kernel = std::make_unique<CudaKernel>(context_, program);
     context_.call(&Driver::cuModuleLoadData, &kernel->module.value, binary.image.c_str());
+    const std::string entry =
+        program.source ? binary.declaration.substr(0, binary.declaration.find('(')) : program.entry;
     // This loads the code even under lazy loading, which would otherwise wait for a shut gate.
     context_.call(&Driver::cuModuleGetFunction, &kernel->function, kernel->module.value,
-                  program.entry.c_str());
+                  entry.c_str());
+    if (program.source) {
+      kernel->parameters = parameters_in(binary.declaration);
+      require_fit(*kernel);
+    }
     context_.call(&Driver::cuFuncSetAttribute, kernel->function,
                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                   static_cast<int>(program.pool_bytes));
     kernel->facts = facts_of(*kernel);
     kernel->facts.cached = binary.cached;
     return kernel;
+  }
+
+  std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
+                                const OwnArguments& arguments) override {
+    return std::make_unique<CudaBinding>(static_cast<CudaKernel&>(kernel), geometry, arguments);
   }
 
   bool reach(Backend& other) override {
@@ -204,12 +254,28 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  [[nodiscard]] unsigned attribute_of(const CudaKernel& kernel, int which) const {
+    int value = 0;
+    context_.call(&Driver::cuFuncGetAttribute, &value, which, kernel.function);
+    return static_cast<unsigned>(value);
+  }
+
+  void require_fit(const CudaKernel& kernel) const {
+    if (const unsigned most = attribute_of(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+        kernel.block > most) {
+      throw Unsupported(fmt::format(
+          "a block has {} threads, and with {} registers each and its launch bounds it can have {}",
+          kernel.block, attribute_of(kernel, CU_FUNC_ATTRIBUTE_NUM_REGS), most));
+    }
+    const std::uint64_t shared =
+        attribute_of(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + kernel.pool_bytes;
+    if (shared > info().local_bytes)
+      throw Unsupported(fmt::format("a block needs {} bytes of shared memory, and can have {}",
+                                    shared, info().local_bytes));
+  }
+
   [[nodiscard]] KernelFacts facts_of(const CudaKernel& kernel) const {
-    const auto get = [&](int which) {
-      int value = 0;
-      context_.call(&Driver::cuFuncGetAttribute, &value, which, kernel.function);
-      return static_cast<unsigned>(value);
-    };
+    const auto get = [&](int which) { return attribute_of(kernel, which); };
     int blocks = 0;
     context_.call(&Driver::cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, kernel.function,
                   static_cast<int>(kernel.block), std::size_t{kernel.pool_bytes});

@@ -80,6 +80,7 @@ struct NvmlField {
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)          \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)          \
   X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
+  X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                    \
   X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                     \
   X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                             \
@@ -98,6 +99,8 @@ struct NvmlField {
     int(Handle*, const char*, const char*, int, const char* const*, const char* const*)) \
   X(nvrtcDestroyProgram, int(Handle*))                                                   \
   X(nvrtcCompileProgram, int(Handle, int, const char* const*))                           \
+  X(nvrtcAddNameExpression, int(Handle, const char*))                                    \
+  X(nvrtcGetLoweredName, int(Handle, const char*, const char**))                         \
   X(nvrtcGetProgramLogSize, int(Handle, std::size_t*))                                   \
   X(nvrtcGetProgramLog, int(Handle, char*))                                              \
   X(nvrtcGetCUBINSize, int(Handle, std::size_t*))                                        \

@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "device/compile_cache.hpp"
+#include "device/cuda/ptx.hpp"
+#include "device/cuda/standard_headers.cl.hpp"
 
 namespace kerngauge::device::cuda {
 namespace {
@@ -31,6 +33,55 @@ std::vector<std::string> candidate_files() {
       files.push_back(folder + "libnvrtc.so." + version);
   }
   return files;
+}
+
+constexpr std::array standard_headers{"assert.h",
+                                      "cassert",
+                                      "cfloat",
+                                      "climits",
+                                      "cmath",
+                                      "cstddef",
+                                      "cstdint",
+                                      "cstdio",
+                                      "cstdlib",
+                                      "cuda.h",
+                                      "cuda_runtime.h",
+                                      "cuda_runtime_api.h",
+                                      "device_launch_parameters.h",
+                                      "float.h",
+                                      "limits.h",
+                                      "math.h",
+                                      "stddef.h",
+                                      "stdint.h",
+                                      "stdio.h",
+                                      "stdlib.h"};
+
+/// The toolkit that NVRTC lies in comes first, as its headers are of its version.
+std::vector<std::string> toolkit_options(const std::filesystem::path& nvrtc_folder) {
+  std::vector<std::filesystem::path> roots{nvrtc_folder.parent_path()};
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const char* root = std::getenv(variable)) roots.emplace_back(root);
+  }
+  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda"});
+  for (const auto& root : roots) {
+    const std::filesystem::path include = root / "include";
+    if (exists(include / "cuda_fp16.h"))
+      return {fmt::format("-I{}", include.string()), fmt::format("-I{}/cccl", include.string())};
+  }
+  return {};
+}
+
+/// Takes the declarations off what `Nvrtc::run` gave.
+Binary parted(std::string whole, const Program& program) {
+  Binary binary;
+  std::size_t at = 0;
+  for (const std::string& sibling : program.siblings) {
+    const std::size_t end = whole.find('\n', at);
+    if (sibling == program.entry) binary.declaration = whole.substr(at, end - at);
+    at = end + 1;
+  }
+  binary.image = std::move(whole.erase(0, at));
+  return binary;
 }
 
 std::vector<Nvrtc> load_installed() {
@@ -59,6 +110,7 @@ Nvrtc::Nvrtc(const std::string& file) : api_{system::SharedLibrary(file)} {
   Dl_info where{};
   dladdr(api_.library.find("nvrtcVersion"), &where);
   const std::filesystem::path path = where.dli_fname;
+  folder_ = path.parent_path();
   build_ = fmt::format("{} {}", name(), file_size(path));
   // NVRTC asks the loader for this by name, and NVIDIA's wheels do not say that it lies beside it.
   const system::SharedLibrary builtins(path.parent_path() /
@@ -107,29 +159,45 @@ Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
   const bool native = nearest == wanted;
   std::vector options{fmt::format("--gpu-architecture={}_{}{}", native ? "sm" : "compute", nearest,
                                   program.architecture_specific ? "a" : "")};
-  options.insert(options.end(), program.options.begin(), program.options.end());
+  std::ranges::move(options_for(program), std::back_inserter(options));
+  if (program.source) {
+    std::ranges::move(toolkit_options(folder_), std::back_inserter(options));
+    options.emplace_back("--device-as-default-execution-space");
+  }
   // NVRTC 13.0's own cache answers --use_fast_math with what it compiled without it.
   if (std::pair(major_, minor_) >= std::pair(12, 9)) options.emplace_back("--no-cache");
   if (program.architecture_specific && major_ < 12) {
     throw Unsupported(
         fmt::format("{} takes NVRTC 12 or later, and this is {}", program.entry, name()));
   }
-  const CacheEntry entry(cache_folder(), {source, fmt::to_string(fmt::join(options, " ")), build_});
-  if (auto image = entry.load()) return {std::move(*image), true, true};
-  Binary binary{run(source, options, native)};
-  binary.stored = entry.store(binary.image);
+  const CacheEntry entry(
+      cache_folder(),
+      {source, fmt::format("{}{}", fmt::join(options, " "), fmt::join(program.siblings, "\n")),
+       build_});
+  std::optional<std::string> whole = entry.load();
+  const bool cached = whole.has_value();
+  if (!cached) whole = run(program, source, options, native);
+  const bool stored = cached || entry.store(*whole);
+  Binary binary = parted(std::move(*whole), program);
+  binary.cached = cached;
+  binary.stored = stored;
   return binary;
 }
 
-std::string Nvrtc::run(const std::string& source, const std::vector<std::string>& options,
-                       bool native) const {
+std::string Nvrtc::run(const Program& wanted, const std::string& source,
+                       const std::vector<std::string>& options, bool native) const {
   const auto check = [&](int status, const std::string& log = "") {
     if (status == 0) return;
-    throw DeviceError(
+    if (log.find("uses too much shared data") != std::string::npos) throw Unsupported(log.c_str());
+    throw CompileError(
         fmt::format("{}: {}\n{}", name(), api_.nvrtcGetErrorString(status), log.c_str()));
   };
   Handle program = nullptr;
-  check(api_.nvrtcCreateProgram(&program, source.c_str(), "kernel", 0, nullptr, nullptr));
+  const std::string stand_in(embedded::device_cuda_standard_headers.text);
+  const std::vector headers(standard_headers.size(), stand_in.c_str());
+  check(api_.nvrtcCreateProgram(&program, source.c_str(), "kernel",
+                                wanted.source ? static_cast<int>(headers.size()) : 0,
+                                headers.data(), standard_headers.data()));
   const auto destroy = [&](Handle* handle) { api_.nvrtcDestroyProgram(handle); };
   const std::unique_ptr<Handle, decltype(destroy)> owner(&program, destroy);
   const auto fetch = [&](const auto& get_size, const auto& get) {
@@ -139,13 +207,21 @@ std::string Nvrtc::run(const std::string& source, const std::vector<std::string>
     check(get(program, bytes.data()));
     return bytes;
   };
+  for (const std::string& entry : wanted.siblings)
+    check(api_.nvrtcAddNameExpression(program, entry.c_str()));
   std::vector<const char*> words(options.size());
   std::ranges::transform(options, words.begin(), [](const auto& word) { return word.c_str(); });
   const int status =
       api_.nvrtcCompileProgram(program, static_cast<int>(words.size()), words.data());
   check(status, fetch(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog));
-  return native ? fetch(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
-                : fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX);
+  std::string declarations;
+  for (const std::string& entry : wanted.siblings) {
+    const char* lowered = nullptr;
+    check(api_.nvrtcGetLoweredName(program, entry.c_str(), &lowered));
+    declarations += declaration_in(fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX), lowered) + "\n";
+  }
+  return declarations + (native ? fetch(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
+                                : fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX));
 }
 
 }  // namespace kerngauge::device::cuda

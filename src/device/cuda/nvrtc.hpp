@@ -12,8 +12,9 @@ namespace kerngauge::device::cuda {
 
 struct Binary {
   std::string image;
-  bool cached = false;  ///< It came from the cache.
-  bool stored = false;  ///< It is in the cache now.
+  bool cached = false;      ///< It came from the cache.
+  bool stored = false;      ///< It is in the cache now.
+  std::string declaration;  ///< Of a user's entry, as ptx.hpp has it.
 };
 
 class Nvrtc {
@@ -40,13 +41,15 @@ class Nvrtc {
     KG_NVRTC_FUNCTIONS(KG_ENTRY_POINT)
   };
 
-  [[nodiscard]] std::string run(const std::string& source, const std::vector<std::string>& options,
-                                bool native) const;
+  /// A line with the declaration of each of the program's siblings, and then the image.
+  [[nodiscard]] std::string run(const Program& wanted, const std::string& source,
+                                const std::vector<std::string>& options, bool native) const;
 
   Functions api_;
   int major_ = 0;
   int minor_ = 0;
   std::vector<int> architectures_;
+  std::filesystem::path folder_;
   std::string build_;  ///< Tells patch releases apart, which the version does not.
 };
 

@@ -1,5 +1,8 @@
+#include <fcntl.h>
+
 #include "device/compile_cache.hpp"
 #include "device/opencl/opencl.hpp"
+#include "device/opencl/own_kernel.hpp"
 #include "device/opencl/queue.hpp"
 
 namespace kerngauge::device::opencl {
@@ -21,11 +24,40 @@ struct Mapping final : Resource {
   void* data;
 };
 
+/// Another name for a folder, because drivers part options at spaces and do not agree on quotes. It
+/// lasts as long as the process.
+std::string without_spaces(const std::string& folder) {
+  static std::mutex mutex;
+  static std::map<std::string, int> descriptors;
+  const std::scoped_lock lock(mutex);
+  if (!descriptors.contains(folder)) descriptors[folder] = ::open(folder.c_str(), O_PATH | O_CLOEXEC);
+  return fmt::format("/proc/self/fd/{}", descriptors[folder]);
+}
+
 /// The language is OpenCL C 1.2, unless the program names another.
 std::string options_of(const Program& program) {
   std::string text;
-  for (const std::string& option : program.options) text += fmt::format(" {}", option);
+  for (const std::string& option : options_for(program)) {
+    const bool spaced = option.starts_with("-I") && option.find(' ') != std::string::npos;
+    text += fmt::format(" {}", spaced ? fmt::format("-I{}", without_spaces(option.substr(2))) : option);
+  }
+  if (program.source) text += " -cl-kernel-arg-info";
   return text.find("-cl-std=") == std::string::npos ? "-cl-std=CL1.2" + text : text;
+}
+
+void store(const cl::Program& program, const CacheEntry& entry) {
+  const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+  entry.store({reinterpret_cast<const char*>(binary.data()), binary.size()});
+}
+
+cl::Kernel kernel_in(const cl::Program& program, const std::string& entry) {
+  try {
+    return {program, entry.c_str()};
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_INVALID_KERNEL_NAME) throw;
+    throw CompileError(fmt::format("the source has no kernel {}; it has {}", entry,
+                                   program.getInfo<CL_PROGRAM_KERNEL_NAMES>()));
+  }
 }
 
 class ClBackend final : public Backend {
@@ -57,9 +89,13 @@ class ClBackend final : public Backend {
                            {source, options, info().compiler, info().driver, info().name});
     auto built = std::make_unique<ClKernel>();
     translating_errors([&] {
-      const auto cached = load(entry, options);
-      const cl::Kernel kernel(cached ? *cached : compile(source, options, entry),
-                              program.entry.c_str());
+      // A binary need not tell its parameters, so a user's kernel is left to the driver's own
+      // cache.
+      const auto cached = program.source ? std::nullopt : load(entry, options);
+      const cl::Program whole = cached ? *cached : compile(source, options);
+      if (!cached && !program.source) store(whole, entry);
+      const cl::Kernel kernel = kernel_in(whole, program.entry);
+      if (program.source) built->parameters = parameters_of(kernel);
       built->kernel = kernel;
       built->block = program.block;
       built->facts = {
@@ -68,6 +104,11 @@ class ClBackend final : public Backend {
           .private_bytes = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_)};
     });
     return built;
+  }
+
+  std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
+                                const OwnArguments& arguments) override {
+    return opencl::bind(static_cast<ClKernel&>(kernel), geometry, arguments);
   }
 
  private:
@@ -85,17 +126,15 @@ class ClBackend final : public Backend {
     }
   }
 
-  [[nodiscard]] cl::Program compile(const std::string& source, const std::string& options,
-                                    const CacheEntry& entry) const {
+  [[nodiscard]] cl::Program compile(const std::string& source, const std::string& options) const {
     cl::Program program(context_, source);
     try {
       program.build(options.c_str());
     } catch (const cl::BuildError&) {
-      throw DeviceError(fmt::format("{} cannot compile a kernel:\n{}", info().id,
-                                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+      const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
+      if (log.find("uses too much shared data") != std::string::npos) throw Unsupported(log);
+      throw CompileError(fmt::format("{} cannot compile a kernel:\n{}", info().id, log));
     }
-    const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
-    entry.store({reinterpret_cast<const char*>(binary.data()), binary.size()});
     return program;
   }
 

@@ -147,6 +147,10 @@ class ClQueue final : public Queue {
     return gate;
   }
 
+  void submit_own(const auto& command) {
+    submit([&](cl::Event* done) { command(queue_, done); });
+  }
+
  private:
   void submit(auto command) {
     const std::scoped_lock lock(mutex_);
@@ -170,6 +174,10 @@ class ClQueue final : public Queue {
 };
 
 }  // namespace
+
+void submit_to(Queue& queue, const std::function<void(cl::CommandQueue&, cl::Event*)>& command) {
+  static_cast<ClQueue&>(queue).submit_own(command);
+}
 
 std::shared_ptr<Queue> make_queue(Backend& backend, const cl::Context& context,
                                   const cl::Device& device) {

@@ -1,6 +1,8 @@
 // An OpenCL command queue, and the objects that its commands take.
 #pragma once
 
+#include <functional>
+
 #include "device/backend.hpp"
 #include "device/opencl/bindings.hpp"
 
@@ -15,6 +17,9 @@ struct ClKernel final : Kernel {
   std::size_t block = 0;
   std::mutex mutex;  ///< A kernel's arguments are state that all threads share.
 };
+
+/// Queues a command that gives its event, so that it can be timed.
+void submit_to(Queue& queue, const std::function<void(cl::CommandQueue&, cl::Event*)>& command);
 
 std::shared_ptr<Queue> make_queue(Backend& backend, const cl::Context& context,
                                   const cl::Device& device);

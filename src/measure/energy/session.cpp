@@ -40,7 +40,10 @@ double Session::launch_until(const Load& load, double time) {
   double latest = recorder_.latest();
   for (unsigned launches = 1; latest < time;) {
     meter_.require_alive(recorder_);
-    for (unsigned i = 0; i < launches; ++i) load.workload->launch(stream_);
+    for (unsigned i = 0; i < launches; ++i) {
+      load.workload->restore(stream_);
+      load.workload->launch(stream_);
+    }
     queued.push_back({stream_.record(), launches * load.amount});
     if (queued.size() > (load.is_queued ? 1 : 0) && retire() < least_batch_s / 2)
       launches = std::min(2 * launches, most_launches_a_batch);

@@ -1,0 +1,117 @@
+#include "device/opencl/own_kernel.hpp"
+
+#include <algorithm>
+
+namespace kerngauge::device::opencl {
+namespace {
+
+/// A name that the user made by typedef tells nothing.
+void describe_type(std::string name, Parameter& parameter) {
+  constexpr std::array<std::pair<std::string_view, unsigned>, 7> types{{{"half", 2},
+                                                                        {"float", 4},
+                                                                        {"double", 8},
+                                                                        {"char", 1},
+                                                                        {"short", 2},
+                                                                        {"int", 4},
+                                                                        {"long", 8}}};
+  name.erase(
+      name.find_last_not_of(parameter.kind == Parameter::Kind::value ? " " : "*0123456789 ") + 1);
+  if (name.starts_with('u')) name.erase(0, 1);
+  const auto* const type =
+      std::ranges::find(types, name, [](const auto& pair) { return pair.first; });
+  if (type == types.end()) return;
+  parameter.bytes = type->second;
+  parameter.is_float = type - types.begin() < 3;
+}
+
+cl::NDRange range_of(const Triple& sides, unsigned dimensions) {
+  if (dimensions == 1) return {sides[0]};
+  return dimensions == 2 ? cl::NDRange(sides[0], sides[1])
+                         : cl::NDRange(sides[0], sides[1], sides[2]);
+}
+
+class ClBinding final : public Binding {
+ public:
+  ClBinding(const ClKernel& built, const Geometry& geometry, const OwnArguments& arguments)
+      : kernel_(built.kernel.getInfo<CL_KERNEL_PROGRAM>(),
+                built.kernel.getInfo<CL_KERNEL_FUNCTION_NAME>().c_str()),
+        local_(range_of(geometry.local, geometry.dimensions)) {
+    Triple global{};
+    std::ranges::transform(geometry.groups, geometry.local, global.begin(), std::multiplies());
+    global_ = range_of(global, geometry.dimensions);
+    auto argument = arguments.begin();
+    auto shared = geometry.shared.begin();
+    for (cl_uint i = 0; i < built.parameters.size(); ++i) {
+      if (built.parameters[i].kind == Parameter::Kind::local_pointer) {
+        kernel_.setArg(i, cl::Local(std::max<std::uint64_t>(*shared++, 1)));
+      } else {
+        set(i, *argument++);
+      }
+    }
+    const auto device = kernel_.getInfo<CL_KERNEL_CONTEXT>().getInfo<CL_CONTEXT_DEVICES>().at(0);
+    const auto needed = kernel_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
+    if (const auto room = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(); needed > room)
+      throw Unsupported(
+          fmt::format("it needs {} bytes of local memory, and the device has {}", needed, room));
+  }
+
+  void launch(Queue& queue) override {
+    submit_to(queue, [&](cl::CommandQueue& to, cl::Event* done) {
+      try {
+        to.enqueueNDRangeKernel(kernel_, cl::NullRange, global_, local_, nullptr, done);
+      } catch (const cl::Error& error) {
+        // NVIDIA's driver understates a kernel's largest group, so only a launch can tell.
+        if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE &&
+            error.err() != CL_OUT_OF_RESOURCES)
+          throw;
+        throw Unsupported(fmt::format(
+            "the device cannot run this kernel in groups of this shape (OpenCL error {})",
+            error.err()));
+      }
+    });
+  }
+
+ private:
+  void set(cl_uint index, const OwnArgument& argument) {
+    if (const auto* value = std::get_if<Bytes>(&argument)) {
+      if (clSetKernelArg(kernel_(), index, value->size(), value->data()) == CL_SUCCESS) return;
+      throw InvalidArgument(fmt::format("the kernel's parameter {} is not a value of {} bytes",
+                                        index + 1, value->size()));
+    }
+    const Region region = std::get<Buffer>(argument).region();
+    const cl_buffer_region part{region.offset, region.size};
+    parts_.push_back(
+        static_cast<ClMemory*>(region.memory)
+            ->buffer.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part));
+    kernel_.setArg(index, parts_.back());
+  }
+
+  cl::Kernel kernel_;  ///< Its own, because a kernel holds its arguments.
+  cl::NDRange local_, global_;
+  std::vector<cl::Buffer> parts_;
+};
+
+}  // namespace
+
+std::vector<Parameter> parameters_of(const cl::Kernel& kernel) {
+  std::vector<Parameter> parameters;
+  for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i) {
+    using enum Parameter::Kind;
+    const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i);
+    const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i);
+    parameters.push_back({space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? value
+                          : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? local_pointer
+                                                                 : pointer,
+                          fmt::format("{} {}", type, kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i))});
+    describe_type(type, parameters.back());
+  }
+  return parameters;
+}
+
+std::unique_ptr<Binding> bind(const ClKernel& kernel, const Geometry& geometry,
+                              const OwnArguments& arguments) {
+  return translating_errors(
+      [&] { return std::make_unique<ClBinding>(kernel, geometry, arguments); });
+}
+
+}  // namespace kerngauge::device::opencl

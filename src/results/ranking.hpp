@@ -1,0 +1,22 @@
+// Which configurations of a kernel are the best, from their rows alone.
+#pragma once
+
+#include <span>
+
+#include "results/results.hpp"
+
+namespace kerngauge::results {
+
+/// Rows that do the same job on the same device.
+using Rivals = std::vector<const Row*>;
+
+/// The row's time or energy for one launch; nothing if it has none.
+std::optional<double> score_of(const Row& row, const Tuning& tuning);
+
+/// Only rows that have a score, best first.
+std::vector<Rivals> rivals_in(std::span<const Row> rows, const Tuning& tuning);
+bool are_rivals(const Row& a, const Row& b, const Tuning& tuning);
+
+std::vector<Ranking> rankings_of(std::span<const Row> rows, const Tuning& tuning);
+
+}  // namespace kerngauge::results

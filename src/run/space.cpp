@@ -1,0 +1,147 @@
+#include "run/space.hpp"
+
+#include <map>
+
+#include "run/quantities.hpp"
+#include "run/settings.hpp"
+#include "suites/kernel/contents.hpp"
+#include "suites/kernel/own_benchmark.hpp"
+#include "system/text.hpp"
+
+namespace kerngauge::run {
+namespace {
+
+using suites::kernel::Axis;
+using suites::kernel::Spec;
+
+/// A size where it reads as one, and otherwise a word.
+results::Value value_in(const std::string& typed) {
+  std::string text = system::trimmed(typed);
+  if (text.empty() || text.find('\n') != std::string::npos)
+    throw InvalidArgument("each --set takes AXIS=VALUE or AXIS=V1,V2");
+  if (text.find_first_not_of("0123456789.") == std::string::npos &&
+      text.find('.') != std::string::npos)
+    return text;
+  try {
+    return parse_size(text);
+  } catch (const InvalidArgument&) {
+    return text;
+  }
+}
+
+/// Letter case matters only between two axes that differ in nothing else.
+Axis& axis_named(std::vector<Axis>& axes, const std::string& name) {
+  auto found = std::ranges::find(axes, name, &Axis::name);
+  if (found == axes.end())
+    found = std::ranges::find(axes, system::lower_case(name),
+                              [](const Axis& axis) { return system::lower_case(axis.name); });
+  if (found != axes.end()) return *found;
+  std::vector<std::string> names(axes.size());
+  std::ranges::transform(axes, names.begin(), &Axis::name);
+  throw InvalidArgument(
+      fmt::format("the spec has no axis '{}'; the axes are {}", name, fmt::join(names, ", ")));
+}
+
+void drop_repeats(std::vector<results::Value>& values) {
+  std::set<results::Value> seen;
+  std::erase_if(values, [&](const results::Value& value) { return !seen.insert(value).second; });
+}
+
+}  // namespace
+
+Space::Space(const Spec& spec, const std::vector<std::string>& settings)
+    : benchmark_(benchmark_name(spec)) {
+  std::vector<Axis> axes = spec.axes;
+  axes.push_back({"cache", {"cold"}});
+  std::set<std::string> replaced;
+  for (const std::string& text : settings) {
+    const Setting setting = parse_setting(text);
+    Axis& axis = axis_named(axes, setting.axis);
+    if (replaced.insert(axis.name).second) axis.values.clear();
+    for (const std::string& value : setting.values)
+      axis.values.push_back(value_in(axis.name == "cache" ? system::lower_case(value) : value));
+  }
+  cache_is_set_ = replaced.contains("cache");
+  for (const results::Value& value : axes.back().values) {
+    if (value != results::Value("cold") && value != results::Value("hot"))
+      throw InvalidArgument("cache must be cold or hot");
+  }
+  for (Axis& axis : axes) {
+    drop_repeats(axis.values);
+    digits_.push_back({std::move(axis)});
+  }
+  const std::uint64_t total = weigh(spec);
+
+  suites::kernel::Configurer configurer(spec);
+  results::Params params;
+  std::set<std::vector<std::uint64_t>> sizes;
+  for (Point point = 0; point < total; ++point) {
+    fill_params(point, params);
+    if (!configurer.admits(params)) continue;
+    points_.push_back(point);
+    if (points_.size() > most_rows) continue;
+    const suites::kernel::Configuration configuration = configurer.configure(params);
+    if (sizes.insert(configuration.counts).second) check_files(spec, configuration);
+  }
+  if (points_.empty()) spec.where.value().place.refuse("no configuration passes this");
+}
+
+std::uint64_t Space::weigh(const Spec& spec) {
+  const std::set<std::string> of_data = data_axes(spec);
+  std::uint64_t total = 1;
+  for (const bool slow : {false, true}) {
+    for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
+      if (of_data.contains(digit->axis.name) != slow) continue;
+      digit->weight = total;
+      total *= digit->axis.values.size();
+      if (total > most_points)
+        spec.call.place.refuse(
+            fmt::format("the axes make over {} configurations, before 'where'", most_points));
+    }
+  }
+  return total;
+}
+
+void Space::fill_params(Point point, results::Params& params) const {
+  for (std::size_t i = 0; i < digits_.size(); ++i) {
+    if (i == params.size()) params.emplace_back(digits_[i].axis.name, results::Value());
+    params[i].second = digits_[i].axis.values[digits_[i].of(point)];
+  }
+}
+
+results::Row Space::row_at(Point point, const DeviceInfo& device) const {
+  results::Row row{.benchmark = benchmark_, .host = host_name(), .device = device.id};
+  fill_params(point, row.params);
+  if (!cache_is_set_) row.defaults = {"cache"};
+  return row;
+}
+
+std::optional<Space::Point> Space::point_of(const results::Params& params) const {
+  std::uint64_t point = 0;
+  for (const auto& [axis, weight] : digits_) {
+    const results::Value* value = results::find(params, axis.name);
+    const auto place =
+        value == nullptr ? axis.values.end() : std::ranges::find(axis.values, *value);
+    if (place == axis.values.end()) return std::nullopt;
+    point += weight * static_cast<std::uint64_t>(place - axis.values.begin());
+  }
+  return std::ranges::binary_search(points_, point) ? std::optional(static_cast<Point>(point))
+                                                    : std::nullopt;
+}
+
+std::vector<Space::Point> Space::neighbours(Point point) const {
+  std::multimap<std::uint64_t, Point> by_distance;
+  for (const Digit& digit : digits_) {
+    const std::uint64_t own = digit.of(point);
+    for (std::uint64_t other = 0; other < digit.axis.values.size(); ++other) {
+      const auto near = static_cast<Point>(point + (other - own) * digit.weight);
+      if (other != own && std::ranges::binary_search(points_, near))
+        by_distance.emplace(std::max(own, other) - std::min(own, other), near);
+    }
+  }
+  std::vector<Point> all;
+  for (const auto& [distance, near] : by_distance) all.push_back(near);
+  return all;
+}
+
+}  // namespace kerngauge::run

@@ -1,0 +1,46 @@
+// The configurations of a user's kernel that may be tried.
+#pragma once
+
+#include "run/plan.hpp"
+#include "suites/kernel/spec.hpp"
+
+namespace kerngauge::run {
+
+/// Each is a number, whose digits are the places of its values on the axes.
+class Space {
+ public:
+  using Point = std::uint32_t;
+  static constexpr std::uint64_t most_points = 1'000'000;
+
+  /// A setting is the text of a --set. Throws InvalidArgument for a wrong one, for too many or no
+  /// configurations, and for a formula that fails on one of the first `most_rows`.
+  Space(const suites::kernel::Spec& spec, const std::vector<std::string>& settings);
+
+  /// Those that pass `where`, rising. Neighbours then share their arrays as far as they can.
+  [[nodiscard]] const std::vector<Point>& points() const { return points_; }
+  [[nodiscard]] results::Row row_at(Point point, const DeviceInfo& device) const;
+  [[nodiscard]] std::optional<Point> point_of(const results::Params& params) const;
+  /// Those that differ on one axis, nearest first.
+  [[nodiscard]] std::vector<Point> neighbours(Point point) const;
+
+ private:
+  struct Digit {
+    suites::kernel::Axis axis;
+    std::uint64_t weight = 1;
+
+    [[nodiscard]] std::uint64_t of(Point point) const {
+      return point / weight % axis.values.size();
+    }
+  };
+
+  /// Gives the number of all points. The axes that change the arrays are the slowest.
+  std::uint64_t weigh(const suites::kernel::Spec& spec);
+  void fill_params(Point point, results::Params& params) const;
+
+  std::string benchmark_;
+  std::vector<Digit> digits_;  ///< The spec's axes, and then `cache`.
+  bool cache_is_set_ = false;
+  std::vector<Point> points_;
+};
+
+}  // namespace kerngauge::run

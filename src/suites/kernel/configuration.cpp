@@ -1,0 +1,165 @@
+#include "suites/kernel/configuration.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <numeric>
+
+#include "system/sizes.hpp"
+
+namespace kerngauge::suites::kernel {
+namespace {
+
+using Names = std::set<std::string>;
+
+/// A negative or a fractional value is kept as a word.
+std::optional<double> number_in(const results::Value& value) {
+  if (const auto* whole = std::get_if<std::uint64_t>(&value)) return static_cast<double>(*whole);
+  const auto& word = std::get<std::string>(value);
+  double number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  return error == std::errc() && end == word.data() + word.size() ? std::optional(number)
+                                                                  : std::nullopt;
+}
+
+void add_names(const std::optional<Formula>& formula, Names& names) {
+  if (formula) names.merge(names_in(*formula));
+}
+
+void add_names(const Origin& origin, Names& names) {
+  if (const auto* formula = std::get_if<Formula>(&origin)) names.merge(names_in(*formula));
+  if (const auto* uniform = std::get_if<Uniform>(&origin)) {
+    names.merge(names_in(uniform->low));
+    names.merge(names_in(uniform->high));
+  }
+}
+
+/// Directly, or through scalars.
+Names axes_among(Names names, const Spec& spec) {
+  for (auto argument = spec.arguments.rbegin(); argument != spec.arguments.rend(); ++argument) {
+    if (names.contains(argument->name)) add_names(argument->value, names);
+  }
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::count(spec.axes, name, &Axis::name) == 0;
+  });
+  return names;
+}
+
+}  // namespace
+
+std::string text_of(const results::Value& value) {
+  return std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value);
+}
+
+void Configurer::set_axes(const results::Params& params) {
+  for (const auto& [name, value] : params) {
+    if (const auto number = number_in(value)) {
+      of_axes_.variables[name] = calculator_.variables[name] = *number;
+    } else if (calculator_.variables.contains(name)) {
+      of_axes_.variables[name] = calculator_.variables[name] = std::nan("");
+    }
+  }
+}
+
+bool Configurer::admits(const results::Params& params) {
+  set_axes(params);
+  return !spec_.where || of_axes_(*spec_.where) != 0;
+}
+
+Values Configurer::scalar_of(const Argument& argument, const results::Params& params) {
+  const Formula& formula = *argument.value;
+  const auto* of_axis = std::get_if<std::uint64_t>(results::find(params, formula.text));
+  Values scalar(argument.type, 1);
+  bool fits = false;
+  if (formula.integer || of_axis != nullptr) {
+    fits = scalar.set(0, formula.integer ? Whole{*formula.integer} : Whole{*of_axis});
+  } else {
+    const double value = calculator_(formula);
+    if (!argument.type.is_float() && std::abs(value) >= exact_integers)
+      formula.place.refuse(
+          "an expression cannot give an integer of 2^53 or more; write it as a number");
+    fits = scalar.set(0, value);
+  }
+  if (!fits)
+    formula.place.refuse(
+        fmt::format("{} does not hold {}", argument.type.name, calculator_(formula)));
+  return scalar;
+}
+
+Launch Configurer::launch_of(const Call& call, const results::Params& params) {
+  Launch launch{{.entry = call.kernel, .options = spec_.options, .source = spec_.source}};
+  device::Geometry& geometry = launch.geometry;
+  geometry.dimensions = static_cast<unsigned>(call.global.size());
+  for (std::size_t i = 0; i < call.global.size(); ++i) {
+    geometry.local[i] = calculator_.size(call.local[i], "local", 1, 1U << 20);
+    // It is rounded up to whole groups, so a fraction is too.
+    const double global = std::ceil(calculator_(call.global[i]));
+    if (!(global >= 1 && global <= exact_integers))
+      call.global[i].place.refuse(fmt::format("global is {}, and must be from 1 to 2^53", global));
+    geometry.groups[i] = divide_up(static_cast<std::uint64_t>(global), geometry.local[i]);
+  }
+  for (const Formula& shared : call.shared)
+    geometry.shared.push_back(calculator_.size(shared, "shared", 0, 16 * TiB));
+
+  device::Program& program = launch.program;
+  const auto narrowed = [](std::uint64_t size) {
+    return static_cast<unsigned>(std::min<std::uint64_t>(size, UINT32_MAX));
+  };
+  program.block = narrowed(device::volume(geometry.local));
+  program.pool_bytes = narrowed(std::reduce(geometry.shared.begin(), geometry.shared.end()));
+  for (const Axis& axis : spec_.axes) {
+    if (axis.is_macro())
+      program.names.emplace_back(axis.name, text_of(*results::find(params, axis.name)));
+  }
+  program.siblings = {spec_.call.kernel};
+  if (spec_.reference) program.siblings.push_back(spec_.reference->kernel);
+  return launch;
+}
+
+Configuration Configurer::configure(const results::Params& params) {
+  set_axes(params);
+  Configuration made;
+  for (std::size_t i = 0; i < spec_.arguments.size(); ++i) {
+    const Argument& argument = spec_.arguments[i];
+    made.scalars.push_back(argument.value ? scalar_of(argument, params) : Values(argument.type, 0));
+    if (argument.value) calculator_.variables[argument.name] = made.scalars[i][0];
+  }
+  for (const Argument& argument : spec_.arguments)
+    made.counts.push_back(argument.count ? calculator_.size(*argument.count, "count", 1, 16 * TiB)
+                                         : 0);
+  made.launch = launch_of(spec_.call, params);
+  if (spec_.reference) made.reference = launch_of(*spec_.reference, params);
+  for (const auto& [formula, amount] : {std::pair{&spec_.bytes, &made.bytes},
+                                        {&spec_.ops, &made.ops},
+                                        {&spec_.items, &made.items}}) {
+    if (!*formula) continue;
+    *amount = calculator_(**formula);
+    if (!std::isfinite(**amount) || **amount <= 0)
+      (*formula)->place.refuse(fmt::format("the work is {}, and must be over 0", **amount));
+  }
+  made.variables = calculator_.variables;
+  return made;
+}
+
+Names data_axes(const Spec& spec) {
+  Names names;
+  for (const Argument& argument : spec.arguments) {
+    add_names(argument.count, names);
+    add_names(argument.fill, names);
+    add_names(argument.expected, names);
+  }
+  return axes_among(std::move(names), spec);
+}
+
+std::vector<std::string> problem_axes(const Spec& spec) {
+  Names names;
+  for (const auto* formula : {&spec.bytes, &spec.ops, &spec.items}) add_names(*formula, names);
+  for (const Argument& argument : spec.arguments) {
+    if (!argument.is_output && !argument.is_scratch) add_names(argument.count, names);
+  }
+  names = axes_among(std::move(names), spec);
+  names.insert("cache");
+  return {names.begin(), names.end()};
+}
+
+}  // namespace kerngauge::suites::kernel

@@ -1,0 +1,66 @@
+// A small kernel with its spec, to be spoilt in many ways, and .npy files.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "kernel/doubling.cl.hpp"
+#include "support/process.hpp"
+
+namespace kerngauge::test {
+
+inline const std::filesystem::path examples = SOURCE_DIR "/examples/kernels";
+
+inline const std::string doubling_spec = R"(source = "k.cl"
+kernel = "doubling"
+global = "n"
+local = "block"
+options = ["-Imy headers"]
+work = { bytes = "12 * n" }
+
+[axes]
+n = [100]
+FAULT = [0]
+block = [32]
+[[arg]]
+name = "n"
+type = "u32"
+
+[[arg]]
+name = "x"
+type = "f32"
+count = "n"
+fill = [-1.0, 1.0]
+[[arg]]
+name = "y"
+type = "f32"
+count = "n"
+fill = "i"
+expect = "2 * x + y"
+tolerance = { ulp = 1 }
+)";
+
+using Edits = std::vector<std::pair<std::string, std::string>>;
+
+/// As k.toml, with the first of each text replaced.
+inline void write_doubling(const Sandbox& box, const Edits& edits = {}) {
+  std::string spec = doubling_spec;
+  for (const auto& [from, to] : edits) spec.replace(spec.find(from), from.size(), to);
+  write_file(box / "k.toml", spec);
+  write_file(box / "k.cl", std::string(embedded::kernel_doubling.text));
+  std::filesystem::create_directories(box / "my headers");
+  write_file(box / "my headers/factor.h", "#define FACTOR 2\n");
+}
+
+template <class Value>
+std::string npy(const std::string& type, const std::string& shape, const std::vector<Value>& values,
+                const char* fortran = "False") {
+  const std::string header =
+      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}", type, fortran, shape);
+  return fmt::format("\x93NUMPY\x01{0}\x76{0}{1:117}\n{2}", '\0', header,
+                     std::string_view(reinterpret_cast<const char*>(values.data()),
+                                      values.size() * sizeof(Value)));
+}
+
+}  // namespace kerngauge::test
