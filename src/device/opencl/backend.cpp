@@ -30,7 +30,8 @@ std::string without_spaces(const std::string& folder) {
   static std::mutex mutex;
   static std::map<std::string, int> descriptors;
   const std::scoped_lock lock(mutex);
-  if (!descriptors.contains(folder)) descriptors[folder] = ::open(folder.c_str(), O_PATH | O_CLOEXEC);
+  if (!descriptors.contains(folder))
+    descriptors[folder] = ::open(folder.c_str(), O_PATH | O_CLOEXEC);
   return fmt::format("/proc/self/fd/{}", descriptors[folder]);
 }
 
@@ -39,10 +40,25 @@ std::string options_of(const Program& program) {
   std::string text;
   for (const std::string& option : options_for(program)) {
     const bool spaced = option.starts_with("-I") && option.find(' ') != std::string::npos;
-    text += fmt::format(" {}", spaced ? fmt::format("-I{}", without_spaces(option.substr(2))) : option);
+    text +=
+        fmt::format(" {}", spaced ? fmt::format("-I{}", without_spaces(option.substr(2))) : option);
   }
   if (program.source) text += " -cl-kernel-arg-info";
   return text.find("-cl-std=") == std::string::npos ? "-cl-std=CL1.2" + text : text;
+}
+
+/// NVIDIA's driver passes over #line, and counts the lines of the whole as "<kernel>:N".
+std::string in_users_lines(std::string log, const std::string& whole, const Source& own) {
+  const auto before = std::ranges::count(whole, '\n') - std::ranges::count(own.text, '\n') - 1;
+  constexpr std::string_view mark = "<kernel>:";
+  for (std::size_t at = 0; (at = log.find(mark, at)) != std::string::npos; ++at) {
+    char* end = nullptr;
+    const long line = std::strtol(&log[at + mark.size()], &end, 10) - before;
+    if (line > 0)
+      log.replace(at, static_cast<std::size_t>(end - &log[at]),
+                  fmt::format("{}:{}", own.path.string(), line));
+  }
+  return log;
 }
 
 void store(const cl::Program& program, const CacheEntry& entry) {
@@ -92,7 +108,7 @@ class ClBackend final : public Backend {
       // A binary need not tell its parameters, so a user's kernel is left to the driver's own
       // cache.
       const auto cached = program.source ? std::nullopt : load(entry, options);
-      const cl::Program whole = cached ? *cached : compile(source, options);
+      const cl::Program whole = cached ? *cached : compile(program, source, options);
       if (!cached && !program.source) store(whole, entry);
       const cl::Kernel kernel = kernel_in(whole, program.entry);
       if (program.source) built->parameters = parameters_of(kernel);
@@ -126,12 +142,14 @@ class ClBackend final : public Backend {
     }
   }
 
-  [[nodiscard]] cl::Program compile(const std::string& source, const std::string& options) const {
+  [[nodiscard]] cl::Program compile(const Program& wanted, const std::string& source,
+                                    const std::string& options) const {
     cl::Program program(context_, source);
     try {
       program.build(options.c_str());
     } catch (const cl::BuildError&) {
-      const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
+      std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
+      if (wanted.source) log = in_users_lines(log, source, *wanted.source);
       if (log.find("uses too much shared data") != std::string::npos) throw Unsupported(log);
       throw CompileError(fmt::format("{} cannot compile a kernel:\n{}", info().id, log));
     }
