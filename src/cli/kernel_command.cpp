@@ -60,6 +60,9 @@ std::optional<std::string> obstacle(const results::Document& earlier,
   if (!earlier.tuning) return "it is not from `kerngauge kernel`";
   if (earlier.tuning->fingerprint != fresh.tuning->fingerprint)
     return "the spec, its source or its data has changed since";
+  if (std::ranges::count(earlier.command, "--profile") !=
+      std::ranges::count(fresh.command, "--profile"))
+    return "only one of the two has --profile";
   if (earlier.seed != fresh.seed) return fmt::format("it was made with --seed {}", earlier.seed);
   if (earlier.tuning->objective != fresh.tuning->objective)
     return "it was made with --objective " + earlier.tuning->objective;
@@ -83,6 +86,10 @@ void resume(const std::string& file, const run::Space& space, results::Document&
     if (const auto reason = obstacle(earlier, document, space)) throw InvalidArgument(*reason);
     document.started = std::move(earlier.started);
     document.results = std::move(earlier.results);
+    // A longer --timeout may be the reason for going on.
+    std::erase_if(document.results, [](const results::Row& row) {
+      return row.status == results::Status::error && !row.stage;
+    });
   } catch (const InvalidArgument& cause) {
     throw InvalidArgument(fmt::format("cannot resume '{}': {}", file, cause.what()));
   }
@@ -119,6 +126,9 @@ ExitStatus kernel_command(Arguments arguments) {
                   .objective = asked.objective,
                   .configurations = count,
                   .problem_axes = problem_axes(spec)};
+  if (asked.resume && !spec.source->is_traced)
+    throw InvalidArgument(
+        "cannot resume: a macro or an option names an include, so a change of it would go unseen");
   if (asked.resume) resume(*asked.resume, space, begun);
   const bool brief = count > 1 && !arguments.has_min_time && !options.profile;
   const run::Sweep sweep{space, budget, brief ? brief_time : options.min_time, options.seed};

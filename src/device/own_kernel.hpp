@@ -18,6 +18,8 @@ struct Source {
   std::string text;
   Language language;
   std::string fingerprint;  ///< Of the text and of all that it includes from the user's folders.
+  /// False where a macro or an option names an include, which the fingerprint may then miss.
+  bool is_traced = true;
 };
 
 /// The compiler refuses a kernel, which leaves the device as it was.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+
 #include "device/prelude.cl.hpp"
 
 namespace kerngauge::device {
@@ -56,6 +58,8 @@ std::string source_text(const Program& program, const DeviceInfo& device) {
   if (own != nullptr) {
     // Caches, the drivers' too, see a changed include only by this.
     define("KG_FINGERPRINT", own->fingerprint);
+    static const auto this_run = std::chrono::system_clock::now().time_since_epoch().count();
+    if (!own->is_traced) define("KG_RUN", this_run);
     std::string path = own->path.string();
     std::erase_if(path, [](char c) { return c == '"' || c == '\\' || c == '\n'; });
     append({path, own->text + "\n"});

@@ -9,10 +9,10 @@
 #include "device/cpu/isa.hpp"
 #include "device/cuda/nvml.hpp"
 #include "measure/energy/steady.hpp"
+#include "measure/flush.hpp"
 #include "measure/limit.hpp"
 #include "measure/statistics.hpp"
 #include "measure/timer.hpp"
-#include "system/sizes.hpp"
 
 namespace kerngauge::measure {
 namespace {
@@ -62,21 +62,13 @@ bool enough(const Timer& timer, std::size_t count, Seconds spent, const Options&
   return spent >= 5 * options.min_time || uncertainty(timer.samples()) <= wanted_uncertainty;
 }
 
-/// Twice the cache, because it does not evict in strict order. GPUs may understate theirs.
-std::uint64_t flush_bytes(const Job& job) {
-  const DeviceInfo& device = job.device.info();
-  const std::uint64_t in_use = device.cache_bytes * job.threads / system::thread_count();
-  return std::min(std::max(2 * in_use, device.is_gpu ? 64 * MiB : MiB),
-                  device.max_buffer_bytes / 4);
-}
-
 Samples sample_until_certain(const Job& job, Workload& workload, const Stream& stream,
                              const Options& options) {
-  const Buffer flush(job.device, job.hot_cache ? 0 : flush_bytes(job));
+  const Flush flush(job, stream);
   const auto run_until = [&](const Stopwatch& watch, Seconds time) {
     while (watch.elapsed() < time) {
       workload.restore(stream);
-      stream.fill(flush, 0);
+      flush(0);
       workload.launch(stream);
       stream.finish();
     }
@@ -101,7 +93,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
       checkable = count + 1;
     }
     workload.restore(stream);
-    stream.fill(flush, static_cast<std::uint8_t>(count));
+    flush(static_cast<std::uint8_t>(count));
     timer.sample([&] { workload.launch(stream); });
     if (job.throttle_causes && sampling.elapsed() >= next_reading) {
       for (auto& cause : job.throttle_causes()) throttles.insert(std::move(cause));

@@ -33,6 +33,8 @@ struct Work {
   std::optional<std::pair<double, std::string>> limit;
   /// Whatever the `cache` axis says.
   bool hot_cache = false;
+  /// The flush reads, as a profiler's leaves nothing to be written back while the kernel runs.
+  bool wants_clean_cache = false;
   bool is_latency = false;
   /// The row needs a sensor, and waits for a steady temperature.
   bool is_about_energy = false;

@@ -47,25 +47,42 @@ void drop_repeats(std::vector<results::Value>& values) {
   std::erase_if(values, [&](const results::Value& value) { return !seen.insert(value).second; });
 }
 
-}  // namespace
+void check_typed(const Axis& axis, const results::Value& value) {
+  const auto* word = std::get_if<std::string>(&value);
+  if (axis.name == "cache") {
+    if (word == nullptr || (*word != "cold" && *word != "hot"))
+      throw InvalidArgument("cache must be cold or hot");
+  } else if (word != nullptr && !axis.is_macro() &&
+             word->find_first_not_of("0123456789.-+eE") != std::string::npos) {
+    throw InvalidArgument(
+        fmt::format("{}={}: an axis that is no macro takes numbers", axis.name, *word));
+  }
+}
 
-Space::Space(const Spec& spec, const std::vector<std::string>& settings)
-    : benchmark_(benchmark_name(spec)) {
+/// The spec's and then `cache`. `replaced` gets the names of those that were set.
+std::vector<Axis> axes_under(const Spec& spec, const std::vector<std::string>& settings,
+                             std::set<std::string>& replaced) {
   std::vector<Axis> axes = spec.axes;
   axes.push_back({"cache", {"cold"}});
-  std::set<std::string> replaced;
   for (const std::string& text : settings) {
     const Setting setting = parse_setting(text);
     Axis& axis = axis_named(axes, setting.axis);
     if (replaced.insert(axis.name).second) axis.values.clear();
-    for (const std::string& value : setting.values)
+    for (const std::string& value : setting.values) {
       axis.values.push_back(value_in(axis.name == "cache" ? system::lower_case(value) : value));
+      check_typed(axis, axis.values.back());
+    }
   }
+  return axes;
+}
+
+}  // namespace
+
+Space::Space(const Spec& spec, const std::vector<std::string>& settings)
+    : benchmark_(benchmark_name(spec)) {
+  std::set<std::string> replaced;
+  std::vector<Axis> axes = axes_under(spec, settings, replaced);
   cache_is_set_ = replaced.contains("cache");
-  for (const results::Value& value : axes.back().values) {
-    if (value != results::Value("cold") && value != results::Value("hot"))
-      throw InvalidArgument("cache must be cold or hot");
-  }
   for (Axis& axis : axes) {
     drop_repeats(axis.values);
     digits_.push_back({std::move(axis)});

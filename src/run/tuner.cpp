@@ -1,5 +1,7 @@
 #include "run/tuner.hpp"
 
+#include <fmt/format.h>
+
 #include <random>
 #include <set>
 
@@ -39,7 +41,7 @@ class Tuner {
     for (const Point point : sweep_.space.points()) {
       if (!tried_.contains(point)) rows.push_back(sweep_.space.row_at(point, device_));
     }
-    return runner_.measure(device_, rows, [&](const Row&) { return Pace{sweep_.first_time}; });
+    return runner_.measure(device_, rows, [&](const Row&) { return first_pace(); });
   }
 
   bool search() {
@@ -94,6 +96,17 @@ class Tuner {
     return all;
   }
 
+  /// Throws once it is clear that there will be nothing to rank by.
+  [[nodiscard]] Pace first_pace() const {
+    const auto timed = std::ranges::find_if(
+        rows_, [&](const Row& row) { return row.time && row.device == device_.id; });
+    if (timed != rows_.end() &&
+        std::none_of(timed, rows_.end(), [&](const Row& row) { return score_of(row, tuning_); }))
+      throw Error(fmt::format("there is nothing to rank by: {}",
+                              timed->warnings.empty() ? "no energy" : timed->warnings[0]));
+    return {sweep_.first_time};
+  }
+
   /// As a share of what the search may take.
   [[nodiscard]] double spent() const {
     if (sweep_.budget.time) return watch_.elapsed() / (searching_share * *sweep_.budget.time);
@@ -117,7 +130,7 @@ class Tuner {
 
   [[nodiscard]] std::optional<Pace> pace_in_search(const Row& row) const {
     if (sweep_.budget.time && spent() >= 1 && !rows_.empty()) return std::nullopt;
-    Pace pace{sweep_.first_time};
+    Pace pace = first_pace();
     for (const Row& other : rows_) {
       if (!other.time || (pace.give_up && hopeless * other.time->median >= pace.give_up->count()))
         continue;

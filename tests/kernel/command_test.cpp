@@ -134,6 +134,27 @@ TEST_P(OwnKernel, AReferenceInF64ServesAnF32OutputUnderEachMacro) {
   EXPECT_THAT(run("k.toml --set FAULT=0,1,9").statuses(), ElementsAre("ok", "wrong", "ok"));
 }
 
+TEST_P(OwnKernel, NoToleranceLetsAnUnwrittenOutputPass) {
+  write_doubling(box, {{"fill = \"i\"", ""}, {"2 * x + y", "0"}, {"ulp = 1", "abs = 1e6"}});
+  EXPECT_THAT(run("k.toml --set FAULT=4").statuses(), ElementsAre("wrong"));
+}
+
+TEST_P(OwnKernel, TheIncludeThatIsCompiledIsTheOneThatTheSpecLeadsTo) {
+  write_doubling(box);
+  write_file(box / "factor.h", "#define FACTOR 3\n");
+  ASSERT_EQ(box.run("mkdir far && mv k.* 'my headers' far").status, 0);
+  EXPECT_THAT(run("far/k.toml").statuses(), ElementsAre("ok"));
+}
+
+TEST_P(OwnKernel, AFaultyReferenceIsNamedAsThat) {
+  write_doubling(
+      box,
+      {{"expect = \"2 * x + y\"", "output = true"},
+       {"[axes]", "reference = { kernel = \"doubling\", global = \"n\", local = 32 }\n[axes]"}});
+  EXPECT_THAT(run("k.toml --set FAULT=3").err,
+              HasSubstr("k.toml:8: the reference kernel is at fault"));
+}
+
 TEST_P(OwnKernel, AnInterruptedSweepGoesOnUnlessItsSourceHasChanged) {
   write_doubling(box);
   const std::string sweep = fmt::format(

@@ -50,6 +50,8 @@ TEST(Specs, AFaultIsNamedWithItsFileAndLine) {
            {"[axes]", "where = \"n = 100\"\n[axes]", "k.toml:8: in 'n = 100': write =="},
            {"[axes]", "where = \"n<1&&n>2\"\n[axes]", "k.toml:8: no configuration passes"},
            {"count = \"n\"", "count = \"n / 3\"", "k.toml:19: count is 33.3"},
+           {"\"doubling\"", "\"dubling\"", "k.toml:2: "},
+           {"2 * x + y", "i * 2^53 % 7", "use .npy files"},
            {"k.cl", "absent.cl", "k.toml:1: cannot read"},
            {"\"u32\"", "\"uint\"", "k.toml:14: the type must be"},
            {"\"u32\"", "\"i8\"\nvalue = 5", "k.toml:12: 'n' is an axis"},
@@ -80,6 +82,14 @@ TEST(Specs, OneSavedOnWindowsIsTheSame) {
   EXPECT_EQ(first_contents(box / "k.toml").filled.at(1)->type.name, "f32");
 }
 
+TEST(Specs, AnIncludeThatAMacroNamesIsNotTrusted) {
+  const Sandbox box;
+  write_doubling(box);
+  EXPECT_TRUE(read_spec(box / "k.toml").source->is_traced);
+  write_file(box / "my headers/factor.h", "# include ANOTHER\n");
+  EXPECT_FALSE(read_spec(box / "k.toml").source->is_traced);
+}
+
 TEST(Specs, OfTheFirstFormatOpen) {
   if (!std::filesystem::exists(examples)) GTEST_SKIP() << "the sample is not here";
   const Contents contents = first_contents(SOURCE_DIR "/tests/kernel/format_1.toml");
@@ -96,6 +106,7 @@ TEST(Formulas, HaveTheOperatorsOfTheManual) {
                                                       {{"1e-3 * 1E+3"}, 1},
                                                       {{"n > 5 ? ceil(n / 5) : 0"}, 3},
                                                       {{"-2^2"}, -4},
+                                                      {{"rint(0.5)"}, 0},
                                                       {{"pi"}, std::numbers::pi},
                                                       {{"log(exp(2)) + max(1, n)"}, 14}};
   for (const auto& [formula, value] : cases)

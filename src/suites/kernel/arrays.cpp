@@ -5,6 +5,7 @@
 #include <atomic>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 #include "suites/kernel/agreement.hpp"
 #include "system/memory.hpp"
@@ -13,6 +14,11 @@
 
 namespace kerngauge::suites::kernel {
 namespace {
+
+/// Junk is huge as a float of any size, so that no tolerance lets it pass. The reference's has the
+/// other sign, so that what neither kernel writes is wrong.
+constexpr std::uint8_t float_junk = 0xfa;
+constexpr std::uint8_t reference_junk = 0x7b;
 
 /// Some devices grant memory that they do not have, and Linux does.
 void require_room(const DeviceInfo& device, const Spec& spec, const Configuration& configuration) {
@@ -50,6 +56,17 @@ std::uint64_t differing_bytes(ConstByteSpan a, ConstByteSpan b) {
                                      std::plus(), std::not_equal_to());
   });
   return count;
+}
+
+/// Only among f32 and f64: any other may well have that value.
+std::optional<std::uint64_t> first_junk_in(const Values& values) {
+  const Bytes junk(values.type.bytes, reference_junk);
+  for (std::uint64_t i = 0; values.type.is_float() && junk.size() > 2 && i < values.size(); ++i) {
+    if (values.bytes[i * junk.size()] == reference_junk &&
+        std::memcmp(&values.bytes[i * junk.size()], junk.data(), junk.size()) == 0)
+      return i;
+  }
+  return std::nullopt;
 }
 
 auto present(const auto& arrays) {
@@ -107,7 +124,12 @@ void Arrays::restore(const Stream& stream) const {
 
 void Arrays::spoil(const Stream& stream) const {
   for (const auto& array : present(arrays_)) {
-    if (!array->filled) array->buffer.spoil(stream);
+    if (array->filled) continue;
+    if (array->argument.type.is_float()) {
+      stream.fill(array->buffer.data(), float_junk);
+    } else {
+      array->buffer.spoil(stream);
+    }
   }
 }
 
@@ -122,19 +144,27 @@ void Arrays::prepare_reference(const Stream& stream) const {
     if (array->reference_fill) {
       stream.upload(array->reference_fill->bytes, array->of_reference->data());
     } else if (array->of_reference) {
-      // Other junk than the kernel's, so that what neither writes is wrong.
-      stream.fill(array->of_reference->data(), 0x7b);
+      stream.fill(array->of_reference->data(), reference_junk);
     }
   }
 }
 
-void Arrays::take_reference() {
+void Arrays::take_reference(const Place& place) {
+  const bool first = !std::exchange(has_reference_, true);
   for (const auto& array : present(arrays_)) {
     if (!array->of_reference || is_given(array->argument.expected)) continue;
     if (!array->expected)
       array->expected.emplace(array->argument.reference_type, array->got.size());
     array->of_reference->data().download(array->expected->bytes);
+    if (!first || array->filled) continue;
+    if (const auto index = first_junk_in(*array->expected))
+      place.refuse(fmt::format(
+          "the reference kernel does not write {}[{}]; if that is meant, give the array a fill",
+          array->argument.name, *index));
   }
+  results::Check unused;
+  if (const auto faults = first ? trespasses(unused) : std::vector<std::string>(); !faults.empty())
+    place.refuse("the reference kernel is at fault: " + faults[0]);
 }
 
 void Arrays::compare_outputs(results::Check& check) {

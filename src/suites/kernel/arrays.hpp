@@ -28,7 +28,8 @@ class Arrays {
   /// Readies the reference kernel's arrays; and after its launch, takes them for the expected
   /// values.
   void prepare_reference(const Stream& stream) const;
-  void take_reference();
+  /// Throws InvalidArgument at `place` if its first launch was itself at fault.
+  void take_reference(const Place& place);
 
   /// Adds each output that has expected values.
   void compare_outputs(results::Check& check);
@@ -47,6 +48,7 @@ class Arrays {
     Values got;
   };
 
+  bool has_reference_ = false;
   std::vector<std::unique_ptr<Array>> arrays_;  ///< Null for a scalar.
 };
 

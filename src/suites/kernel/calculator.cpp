@@ -79,9 +79,15 @@ std::int64_t bits_of(double value) {
   return static_cast<std::int64_t>(value);
 }
 
+double remainder_of(double a, double b) {
+  if (std::abs(a) >= exact_integers)
+    throw mu::ParserError(too_large_for_expressions("the left side of %"));
+  return std::fmod(a, b);
+}
+
 void define_operations(mu::Parser& parser) {
   // muparser's own operators come first, so << and >> cannot be added.
-  parser.DefineOprt("%", [](double a, double b) { return std::fmod(a, b); }, mu::prMUL_DIV);
+  parser.DefineOprt("%", remainder_of, mu::prMUL_DIV);
   parser.DefineOprt(
       "&", [](double a, double b) { return static_cast<double>(bits_of(a) & bits_of(b)); },
       mu::prMUL_DIV);
@@ -95,6 +101,12 @@ void define_operations(mu::Parser& parser) {
   parser.DefineFun("ceil", +[](double a) { return std::ceil(a); });
   parser.DefineFun("erf", +[](double a) { return std::erf(a); });
   parser.DefineFun("pow", +[](double a, double b) { return std::pow(a, b); });
+  // Its own forms of these round otherwise than C's.
+  parser.DefineFun("rint", +[](double a) { return std::rint(a); });
+  parser.DefineFun("asinh", +[](double a) { return std::asinh(a); });
+  parser.DefineFun("acosh", +[](double a) { return std::acosh(a); });
+  parser.DefineFun("atanh", +[](double a) { return std::atanh(a); });
+  parser.DefineFun("log2", +[](double a) { return std::log2(a); });
   parser.ClearConst();
   // Its optimiser reorders arithmetic, which changes the rounding.
   parser.EnableOptimizer(false);

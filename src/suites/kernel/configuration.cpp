@@ -158,6 +158,12 @@ std::vector<std::string> problem_axes(const Spec& spec) {
     if (!argument.is_output && !argument.is_scratch) add_names(argument.count, names);
   }
   names = axes_among(std::move(names), spec);
+  if (names.empty() && !spec.bytes && !spec.ops && !spec.items) {
+    for (const Argument& argument : spec.arguments) {
+      if (argument.is_output) add_names(argument.count, names);
+    }
+    names = axes_among(std::move(names), spec);
+  }
   names.insert("cache");
   return {names.begin(), names.end()};
 }

@@ -41,7 +41,8 @@ class Configurer {
 
 /// The axes on which the arrays and their expected values depend.
 std::set<std::string> data_axes(const Spec& spec);
-/// Those that change the job, and not how it is done: the work, or the size of an input.
+/// Those that change the job, and not how it is done: the work, or the size of an input; with
+/// neither, of an output.
 std::vector<std::string> problem_axes(const Spec& spec);
 
 std::string text_of(const results::Value& value);

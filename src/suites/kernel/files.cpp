@@ -27,20 +27,74 @@ std::ifstream opened(const fs::path& path) {
   return file;
 }
 
-/// Whatever #if they stand under.
-std::vector<std::string> includes_in(const std::string& text) {
-  std::vector<std::string> names;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    const std::size_t open = line.find_first_of("\"<");
-    if (open == std::string::npos) continue;
-    std::string directive = line.substr(0, open);
-    std::erase_if(directive, [](char c) { return c == ' ' || c == '\t'; });
-    if (directive == "#include")
-      names.push_back(line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1));
+/// Follows includes, whatever #if they stand under.
+class Tracer {
+ public:
+  Tracer(device::Source& source, const std::vector<std::string>& options)
+      : source_(source), folders_{source.path.parent_path()} {
+    for (const std::string& option : options) {
+      if (option.starts_with("-I")) folders_.emplace_back(option.substr(2));
+      if (option.starts_with("-include") || option.starts_with("--include") ||
+          option.starts_with("--pre-include"))
+        source.is_traced = false;
+    }
   }
-  return names;
-}
+
+  /// Gives the text of all the files.
+  std::string trace() {
+    seen_ = {fs::canonical(source_.path)};
+    std::string all = source_.text;
+    source_.text = with_whole_paths(source_.text, source_.path);
+    while (!pending_.empty()) {
+      const fs::path file = pending_.back();
+      pending_.pop_back();
+      const std::string text = read_text(file, most_source_bytes);
+      with_whole_paths(text, file);
+      all += '\0' + text;
+      if (seen_.size() > most_includes)
+        throw InvalidArgument(fmt::format("it includes over {} files", most_includes));
+    }
+    source_.fingerprint = device::fingerprint({all});
+    return all;
+  }
+
+ private:
+  /// Compilers take the source as text, and would look in the current folder first.
+  std::string with_whole_paths(const std::string& text, const fs::path& file) {
+    std::string changed;
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line); changed += line + '\n') {
+      const std::size_t open = line.find_first_of("\"<");
+      std::string directive = line.substr(0, open);
+      std::erase_if(directive, [](char c) { return c == ' ' || c == '\t'; });
+      if (!directive.starts_with("#include")) continue;
+      const std::size_t close = directive == "#include" && open != std::string::npos
+                                    ? line.find_first_of("\">", open + 1)
+                                    : std::string::npos;
+      if (close == std::string::npos) {
+        source_.is_traced = false;
+      } else if (const auto found = find(line.substr(open + 1, close - open - 1), file)) {
+        line.replace(open, close + 1 - open, fmt::format("\"{}\"", fs::absolute(*found).string()));
+      }
+    }
+    return changed;
+  }
+
+  std::optional<fs::path> find(const std::string& name, const fs::path& includer) {
+    for (std::size_t i = 0; i <= folders_.size(); ++i) {
+      const fs::path path = (i == 0 ? includer.parent_path() : folders_[i - 1]) / name;
+      if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) continue;
+      if (seen_.insert(fs::canonical(path)).second) pending_.push_back(path);
+      return path;
+    }
+    return std::nullopt;
+  }
+
+  device::Source& source_;
+  std::vector<fs::path> folders_;
+  std::set<fs::path> seen_;
+  std::vector<fs::path> pending_;
+};
 
 auto reading(const DataFile& file, auto read) {
   try {
@@ -71,7 +125,8 @@ std::string read_text(const fs::path& path, std::uint64_t most_bytes) {
   }
 }
 
-device::Source read_source(const fs::path& path, const std::vector<std::string>& options) {
+std::pair<device::Source, std::string> read_source(const fs::path& path,
+                                                   const std::vector<std::string>& options) {
   const std::string suffix = system::lower_case(path.extension().string());
   if (suffix != ".cl" && suffix != ".cu")
     throw InvalidArgument("the source must be a .cl or a .cu file");
@@ -80,30 +135,8 @@ device::Source read_source(const fs::path& path, const std::vector<std::string>&
   source.language = suffix == ".cu"                                      ? cuda
                     : source.text.find("KG_KERNEL") != std::string::npos ? shared_dialect
                                                                          : opencl;
-
-  std::vector<fs::path> folders{{}, path.parent_path()};
-  for (const std::string& option : options) {
-    if (option.starts_with("-I")) folders.emplace_back(option.substr(2));
-  }
-  std::set<fs::path> seen{fs::canonical(path)};
-  for (std::vector pending{path}; !pending.empty();) {
-    const fs::path file = pending.back();
-    pending.pop_back();
-    const std::string text = read_text(file, most_source_bytes);
-    source.fingerprint = device::fingerprint({source.fingerprint, text});
-    folders[0] = file.parent_path();
-    for (const std::string& name : includes_in(text)) {
-      for (const fs::path& folder : folders) {
-        std::error_code unreadable;
-        if (fs::is_regular_file(folder / name, unreadable) &&
-            seen.insert(fs::canonical(folder / name)).second)
-          pending.push_back(folder / name);
-      }
-    }
-    if (seen.size() > most_includes)
-      throw InvalidArgument(fmt::format("it includes over {} files", most_includes));
-  }
-  return source;
+  std::string all = Tracer(source, options).trace();
+  return {std::move(source), std::move(all)};
 }
 
 NpyHeader header_of(const DataFile& file) { return reading(file, read_npy_header); }

@@ -56,7 +56,7 @@ class OwnWorkload final : public measure::Workload {
     bound(device, *configuration.reference, *spec.reference, arrays_.arguments(configuration, true))
         ->launch(stream.queue());
     stream.finish();
-    arrays_.take_reference();
+    arrays_.take_reference(spec.reference->place);
   }
 
   /// Arrays that no check has found sound are not kept.
@@ -122,6 +122,7 @@ measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& 
           .launch = device::Launch{configuration.launch.program,
                                    static_cast<unsigned>(grid),
                                    {.memory_bytes = configuration.bytes.value_or(0)}},
+          .wants_clean_cache = true,
           .is_latency = !configuration.ops && !configuration.items && !configuration.bytes,
           .is_unchecked = spec.unchecked().has_value()};
 }
@@ -144,7 +145,12 @@ std::unique_ptr<measure::Workload> prepare(const Spec& spec, Shelf& shelf, const
     shelf.key = std::move(key);
     shelf.device = device;
   }
-  return std::make_unique<OwnWorkload>(device, spec, configuration, shelf);
+  try {
+    return std::make_unique<OwnWorkload>(device, spec, configuration, shelf);
+  } catch (const InvalidArgument&) {
+    shelf.arrays.reset();  // The reference kernel may have spoilt them.
+    throw;
+  }
 }
 
 }  // namespace

@@ -157,6 +157,11 @@ Argument argument_in(const toml::node& node, const Spec& spec) {
       place_of(*table.find(key))
           .refuse(fmt::format("'{}' is for an array, which has a count", key));
   }
+  if (is_axis && Axis{argument.name}.is_macro())
+    argument.place.refuse(
+        fmt::format("the axis {} is a macro, and would replace a parameter of that name; give the "
+                    "axis a small letter, and this its value",
+                    argument.name));
   if (is_axis && argument.value && argument.value->text != argument.name)
     argument.place.refuse(
         fmt::format("'{}' is an axis, and takes its value from there", argument.name));
@@ -166,25 +171,43 @@ Argument argument_in(const toml::node& node, const Spec& spec) {
   return argument;
 }
 
-void read_source_of(const TomlTable& table, Spec& spec) {
+/// Gives its text with that of its includes.
+std::string read_source_of(const TomlTable& table, Spec& spec) {
   if (const toml::node* options = table.find("options")) {
     for (const toml::node* item : items_of(*options)) {
-      const std::string option = text_of(*item);
-      spec.options.push_back(
-          option.starts_with("-I")
-              ? fmt::format(
-                    "-I{}",
-                    path_in(system::trimmed(option.substr(2)), spec.path.parent_path()).string())
-              : option);
+      std::string option = text_of(*item);
+      if (!spec.options.empty() && spec.options.back() == "-I") {
+        option.insert(0, "-I");
+        spec.options.pop_back();
+      }
+      if (option.starts_with("-I") && option != "-I")
+        option = fmt::format(
+            "-I{}", path_in(system::trimmed(option.substr(2)), spec.path.parent_path()).string());
+      spec.options.push_back(std::move(option));
     }
   }
   const toml::node& node = table.required("source");
   const fs::path path = path_in(text_of(node), spec.path.parent_path());
   try {
-    spec.source = std::make_shared<device::Source>(read_source(path, spec.options));
+    auto [source, all] = read_source(path, spec.options);
+    spec.source = std::make_shared<device::Source>(std::move(source));
+    return std::move(all);
   } catch (const InvalidArgument& cause) {
     place_of(node).refuse(cause.what());
   }
+}
+
+/// Unless macros could make up the name.
+void require_named(const Call& call, const Spec& spec, const std::string& all_text) {
+  std::string name = system::trimmed(call.kernel.substr(0, call.kernel.find('<')));
+  name.erase(0, name.rfind(':') + 1);
+  const bool made_up = !spec.source->is_traced || all_text.find("##") != std::string::npos ||
+                       std::ranges::any_of(spec.options, [&](const auto& option) {
+                         return option.find(name) != std::string::npos;
+                       });
+  if (!made_up && all_text.find(name) == std::string::npos &&
+      std::ranges::count(spec.axes, name, &Axis::name) == 0)
+    call.place.refuse(fmt::format("{} has no kernel '{}'", spec.source->path.string(), name));
 }
 
 std::string fingerprint_of(const std::string& text, const Spec& spec) {
@@ -220,7 +243,7 @@ Spec read_spec(const fs::path& path) {
   spec.name = name != nullptr
                   ? text_of(*name)
                   : system::trimmed(spec.call.kernel.substr(0, spec.call.kernel.find('<')));
-  read_source_of(table, spec);
+  const std::string all_text = read_source_of(table, spec);
   if (const toml::node* reference = table.find("reference"))
     spec.reference = call_in(TomlTable(*reference, {"kernel", "global", "local", "shared"}));
   if (const toml::node* node = table.find("work")) {
@@ -237,6 +260,8 @@ Spec read_spec(const fs::path& path) {
     for (const toml::node* item : items_of(*arguments))
       spec.arguments.push_back(argument_in(*item, spec));
   }
+  require_named(spec.call, spec, all_text);
+  if (spec.reference) require_named(*spec.reference, spec, all_text);
   spec.fingerprint = fingerprint_of(text, spec);
   return spec;
 }
