@@ -35,6 +35,13 @@ std::vector<std::string> tokens_of(const std::string& text) {
   return tokens;
 }
 
+/// The sign of an exponent must stay beside it, and && must stand apart to be told from &.
+std::string translated_sign(const std::string& sign) {
+  if (sign == "[") return "(";
+  if (sign == "]") return ")";
+  return sign.size() == 1 ? sign : fmt::format(" {} ", sign);
+}
+
 /// As muparser takes it: an array is a function there, and a lone = would assign.
 std::string translated(const Formula& formula, const std::map<std::string, const Values*>& arrays) {
   const std::vector<std::string> tokens = tokens_of(formula.text);
@@ -52,11 +59,7 @@ std::string translated(const Formula& formula, const std::map<std::string, const
     } else if (is_word_letter(token[0])) {
       text += fmt::format("{}{}", !text.empty() && is_word_letter(text.back()) ? " " : "", token);
     } else {
-      // The sign of an exponent must stay beside it, and && must stand apart to be told from &.
-      text += token == "["        ? "("
-              : token == "]"      ? ")"
-              : token.size() == 1 ? token
-                                  : fmt::format(" {} ", token);
+      text += translated_sign(token);
     }
   }
   return text;

@@ -82,7 +82,7 @@ class Tracer {
 
   std::optional<fs::path> find(const std::string& name, const fs::path& includer) {
     for (std::size_t i = 0; i <= folders_.size(); ++i) {
-      const fs::path path = (i == 0 ? includer.parent_path() : folders_[i - 1]) / name;
+      fs::path path = (i == 0 ? includer.parent_path() : folders_[i - 1]) / name;
       if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) continue;
       if (seen_.insert(fs::canonical(path)).second) pending_.push_back(path);
       return path;
