@@ -19,7 +19,8 @@ void call_everything(const Device& cpu, ByteSpan in, ByteSpan out, const GF2nArr
   std::size_t sizes = (a * a).size();
   sizes += (a + one).size();
   sizes += a.pow(-5).size();
-  sizes += (a / a.part(0, a.size())).size();
+  const GF2nArray& divisor = a;
+  sizes += (a / divisor).size();
   sizes += a.inverse().size();
   sizes += a.sqrt().size();
   sizes += a.trace().size();
