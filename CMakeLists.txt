@@ -34,6 +34,7 @@ find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
 include(cmake/embed.cmake)
+include(cmake/folders.cmake)
 embed_kernels(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded)
 
 # What the project's own code needs to include its private headers.
@@ -56,6 +57,7 @@ add_library(kerngauge::kerngauge ALIAS kerngauge)
 target_include_directories(kerngauge PUBLIC include)
 target_compile_features(kerngauge PUBLIC cxx_std_20)
 target_precompile_headers(kerngauge PRIVATE ${common_headers})
+compile_by_folder(kerngauge)
 target_link_libraries(kerngauge PRIVATE kerngauge_private OpenCL::OpenCL OpenSSL::Crypto TBB::tbb
                                         Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -79,6 +81,7 @@ list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kerngauge_tool STATIC ${tool_sources})
 target_include_directories(kerngauge_tool SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
+compile_by_folder(kerngauge_tool)
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
                                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json

@@ -45,6 +45,7 @@ gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
                      TEST_FILTER -*DISABLED_* PROPERTIES TIMEOUT 900)
 
 target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h>)
+compile_by_folder(kerngauge_tests)
 
 if(KERNGAUGE_SANITIZE)
   # Checking the tests' own arithmetic would only slow their build.

@@ -19,7 +19,7 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
-std::string line_of(bool math, const Cells& cells, const std::string& notes) {
+std::string markdown_line(bool math, const Cells& cells, const std::string& notes) {
   std::vector all{cells.benchmark,      cells.params,   cells.rate,  cells.interval,
                   cells.share_of_limit, cells.speed_up, cells.check, notes};
   if (math) {
@@ -37,11 +37,12 @@ std::string table_of(const results::Document& document, const results::Device& d
     if (row.device != device.id || row.host != device.host || is_math(row) != math) continue;
     std::vector<std::string> notes = findings_of(row);
     std::ranges::move(notes_of(row), std::back_inserter(notes));
-    lines += line_of(math, cells_of(row), fmt::to_string(fmt::join(notes, ". ")));
+    lines += markdown_line(math, cells_of(row), fmt::to_string(fmt::join(notes, ". ")));
   }
   if (lines.empty()) return "";
   return fmt::format("{}|---|---|--:|--:|--:|--:|{}---|---|\n{}\n",
-                     line_of(math, column_titles(math), "notes"), math ? "--:|--:|" : "", lines);
+                     markdown_line(math, column_titles(math), "notes"), math ? "--:|--:|" : "",
+                     lines);
 }
 
 }  // namespace

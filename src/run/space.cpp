@@ -11,7 +11,7 @@
 namespace kerngauge::run {
 namespace {
 
-using suites::kernel::Axis;
+using SpecAxis = suites::kernel::Axis;
 using suites::kernel::Spec;
 
 /// A size where it reads as one, and otherwise a word.
@@ -30,14 +30,14 @@ results::Value value_in(const std::string& typed) {
 }
 
 /// Letter case matters only between two axes that differ in nothing else.
-Axis& axis_named(std::vector<Axis>& axes, const std::string& name) {
-  auto found = std::ranges::find(axes, name, &Axis::name);
+SpecAxis& axis_named(std::vector<SpecAxis>& axes, const std::string& name) {
+  auto found = std::ranges::find(axes, name, &SpecAxis::name);
   if (found == axes.end())
     found = std::ranges::find(axes, system::lower_case(name),
-                              [](const Axis& axis) { return system::lower_case(axis.name); });
+                              [](const SpecAxis& axis) { return system::lower_case(axis.name); });
   if (found != axes.end()) return *found;
   std::vector<std::string> names(axes.size());
-  std::ranges::transform(axes, names.begin(), &Axis::name);
+  std::ranges::transform(axes, names.begin(), &SpecAxis::name);
   throw InvalidArgument(
       fmt::format("the spec has no axis '{}'; the axes are {}", name, fmt::join(names, ", ")));
 }
@@ -47,7 +47,7 @@ void drop_repeats(std::vector<results::Value>& values) {
   std::erase_if(values, [&](const results::Value& value) { return !seen.insert(value).second; });
 }
 
-void check_typed(const Axis& axis, const results::Value& value) {
+void check_typed(const SpecAxis& axis, const results::Value& value) {
   const auto* word = std::get_if<std::string>(&value);
   if (axis.name == "cache") {
     if (word == nullptr || (*word != "cold" && *word != "hot"))
@@ -60,13 +60,13 @@ void check_typed(const Axis& axis, const results::Value& value) {
 }
 
 /// The spec's and then `cache`. `replaced` gets the names of those that were set.
-std::vector<Axis> axes_under(const Spec& spec, const std::vector<std::string>& settings,
-                             std::set<std::string>& replaced) {
-  std::vector<Axis> axes = spec.axes;
+std::vector<SpecAxis> axes_under(const Spec& spec, const std::vector<std::string>& settings,
+                                 std::set<std::string>& replaced) {
+  std::vector<SpecAxis> axes = spec.axes;
   axes.push_back({"cache", {"cold"}});
   for (const std::string& text : settings) {
     const Setting setting = parse_setting(text);
-    Axis& axis = axis_named(axes, setting.axis);
+    SpecAxis& axis = axis_named(axes, setting.axis);
     if (replaced.insert(axis.name).second) axis.values.clear();
     for (const std::string& value : setting.values) {
       axis.values.push_back(value_in(axis.name == "cache" ? system::lower_case(value) : value));
@@ -81,9 +81,9 @@ std::vector<Axis> axes_under(const Spec& spec, const std::vector<std::string>& s
 Space::Space(const Spec& spec, const std::vector<std::string>& settings)
     : benchmark_(benchmark_name(spec)) {
   std::set<std::string> replaced;
-  std::vector<Axis> axes = axes_under(spec, settings, replaced);
+  std::vector<SpecAxis> axes = axes_under(spec, settings, replaced);
   cache_is_set_ = replaced.contains("cache");
-  for (Axis& axis : axes) {
+  for (SpecAxis& axis : axes) {
     drop_repeats(axis.values);
     digits_.push_back({std::move(axis)});
   }

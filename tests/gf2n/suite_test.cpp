@@ -15,7 +15,7 @@ using results::Status;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Words = std::vector<std::string>;
+using Settings = std::vector<std::string>;
 
 TEST_ON(all_devices(), Gf2nSuite);
 
@@ -49,7 +49,7 @@ TEST_P(Gf2nSuite, ARingSaysSoAndHasOnlyUnitsInverted) {
 
 TEST_P(Gf2nSuite, WhatCannotBeDoneIsUnsupportedWithTheReason) {
   for (const auto& [settings, words] :
-       {std::pair<Words, const char*>{{"modulus=dense", "method=power"}, "only in a field"},
+       {std::pair<Settings, const char*>{{"modulus=dense", "method=power"}, "only in a field"},
         {{"n=2^21"}, "up to degree"},
         {{"n=2^28", "count=2^38"}, "cannot hold"}}) {
     const Row row = measured(device(), named("gf2n/inverse"), settings);
@@ -60,8 +60,8 @@ TEST_P(Gf2nSuite, WhatCannotBeDoneIsUnsupportedWithTheReason) {
 
 TEST_P(Gf2nSuite, SumsAreRightInAnyShape) {
   if (GetParam() == "cpu") GTEST_SKIP() << "it has no launch shapes";
-  for (Words settings :
-       {Words{"word=32", "words=3", "passes=16", "block=128"}, Words{"words=8", "streams=5"}}) {
+  for (Settings settings : {Settings{"word=32", "words=3", "passes=16", "block=128"},
+                            Settings{"words=8", "streams=5"}}) {
     settings.insert(settings.end(), {"n=8", "count=100003"});
     const Row row = measured(device(), named("gf2n/add"), settings);
     ASSERT_EQ(row.status, Status::ok) << row.message.value_or("");

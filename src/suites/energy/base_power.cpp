@@ -12,8 +12,8 @@ constexpr std::uint64_t levels = 3;
 
 // In the meter's ticks. A change of load shows in two.
 constexpr int warming = 15;
-constexpr int settling = 2;
-constexpr int length = 3;
+constexpr int level_settling = 2;
+constexpr int level_length = 3;
 
 Params shaped(std::uint64_t block, std::uint64_t grid, std::uint64_t iterations) {
   return {{"iterations", iterations}, {"block", block}, {"grid", grid}};
@@ -51,7 +51,7 @@ void BasePower::estimate(measure::energy::Session& session, results::Energy& ene
   std::vector<measure::energy::Stretch> stretches;
   for (const std::size_t load : order) {
     session.share_done = static_cast<double>(stretches.size()) / static_cast<double>(order.size());
-    stretches.push_back(session.run(loads_[load], settling, length));
+    stretches.push_back(session.run(loads_[load], level_settling, level_length));
   }
 
   const measure::energy::Trace trace = session.trace();

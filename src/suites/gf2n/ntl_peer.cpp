@@ -11,7 +11,7 @@ namespace {
 using NTL::GF2X;
 using Elements = std::vector<GF2X>;
 
-Elements unpacked(ConstByteSpan packed, std::size_t each) {
+Elements elements_in(ConstByteSpan packed, std::size_t each) {
   Elements elements(packed.size() / each);
   for (std::size_t i = 0; i < elements.size(); ++i) {
     GF2XFromBytes(elements[i], &packed[i * each], static_cast<long>(each));
@@ -19,15 +19,15 @@ Elements unpacked(ConstByteSpan packed, std::size_t each) {
   return elements;
 }
 
-class Arithmetic {
+class NtlArithmetic {
  public:
-  explicit Arithmetic(const Task& task)
+  explicit NtlArithmetic(const Task& task)
       : operation_(task.operation),
         steps_(task.steps),
         together_(task.together),
-        coefficients_(unpacked(task.coefficients, task.modulus.element_bytes())) {
+        coefficients_(elements_in(task.coefficients, task.modulus.element_bytes())) {
     const auto bytes = ops::gf2n::bytes_of(task.modulus.polynomial());
-    if (operation_ != Operation::add) build(modulus_, unpacked(bytes, bytes.size())[0]);
+    if (operation_ != Operation::add) build(modulus_, elements_in(bytes, bytes.size())[0]);
   }
 
   void run(const Elements& a, const Elements& b, Elements& out) const {
@@ -71,16 +71,17 @@ class Arithmetic {
 }  // namespace
 
 Peer ntl_peer(const Task& task) {
-  const auto arithmetic = std::make_shared<const Arithmetic>(task);
+  const auto arithmetic = std::make_shared<const NtlArithmetic>(task);
   const std::size_t each = task.modulus.element_bytes();
   const auto load = [=](ConstByteSpan a, ConstByteSpan b) -> PeerBatch {
     const auto out = std::make_shared<Elements>(a.size() / each);
-    return {[=, x = unpacked(a, each), y = unpacked(b, each)] { arithmetic->run(x, y, *out); },
-            [=](ByteSpan packed) {
-              for (std::size_t i = 0; i < out->size(); ++i) {
-                BytesFromGF2X(&packed[i * each], (*out)[i], static_cast<long>(each));
-              }
-            }};
+    return {
+        [=, x = elements_in(a, each), y = elements_in(b, each)] { arithmetic->run(x, y, *out); },
+        [=](ByteSpan packed) {
+          for (std::size_t i = 0; i < out->size(); ++i) {
+            BytesFromGF2X(&packed[i * each], (*out)[i], static_cast<long>(each));
+          }
+        }};
   };
   return {"NTL " NTL_VERSION, load};
 }

@@ -20,7 +20,7 @@ void check(int status) {
   if (status == 0) throw Error("OpenSSL's BN_GF2m failed");
 }
 
-Numbers unpacked(ConstByteSpan packed, std::size_t each) {
+Numbers numbers_in(ConstByteSpan packed, std::size_t each) {
   Numbers numbers;
   for (; !packed.empty(); packed = packed.subspan(each)) {
     numbers.emplace_back(BN_lebin2bn(packed.data(), static_cast<int>(each), nullptr), BN_free);
@@ -29,16 +29,16 @@ Numbers unpacked(ConstByteSpan packed, std::size_t each) {
 }
 
 Number number_of(ops::gf2n::ConstWordSpan words) {
-  return unpacked(ops::gf2n::bytes_of(words), words.size_bytes())[0];
+  return numbers_in(ops::gf2n::bytes_of(words), words.size_bytes())[0];
 }
 
-class Arithmetic {
+class OpensslArithmetic {
  public:
-  explicit Arithmetic(const Task& task)
+  explicit OpensslArithmetic(const Task& task)
       : operation_(task.operation),
         steps_(task.steps),
         together_(task.together),
-        coefficients_(unpacked(task.coefficients, task.modulus.element_bytes())),
+        coefficients_(numbers_in(task.coefficients, task.modulus.element_bytes())),
         exponent_(number_of({&task.steps, 1})),
         modulus_(number_of(task.modulus.polynomial())) {
     const auto exponents = ops::gf2n::exponents_of(task.modulus.polynomial());
@@ -100,12 +100,12 @@ std::optional<Peer> openssl_peer(const Task& task) {
                         : task.operation == Operation::add ||
                               (modulus.sparse() && modulus.degree() <= most_degree);
   if (!able) return std::nullopt;
-  const auto arithmetic = std::make_shared<const Arithmetic>(task);
+  const auto arithmetic = std::make_shared<const OpensslArithmetic>(task);
   const std::size_t each = modulus.element_bytes();
   const auto load = [=](ConstByteSpan a, ConstByteSpan b) -> PeerBatch {
-    const Numbers out = unpacked(a, each);
+    const Numbers out = numbers_in(a, each);
     const std::shared_ptr<BN_CTX> context(BN_CTX_new(), BN_CTX_free);
-    return {[=, x = unpacked(a, each), y = unpacked(b, each)] {
+    return {[=, x = numbers_in(a, each), y = numbers_in(b, each)] {
               arithmetic->run(x, y, out, context.get());
             },
             [=](ByteSpan packed) {

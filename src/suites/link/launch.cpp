@@ -14,8 +14,8 @@ device::Program program() {
   return {.entry = "sign_in", .files = {embedded::suites_link_launch}, .block = 1};
 }
 
-std::unique_ptr<measure::Workload> prepare(const Device& device, const Params& params,
-                                           std::uint64_t seed) {
+std::unique_ptr<measure::Workload> prepare_launch(const Device& device, const Params& params,
+                                                  std::uint64_t seed) {
   const auto key = static_cast<std::uint32_t>(seed << 16);
   const auto expected = [=](std::uint64_t first, ConstByteSpan /*in*/, ByteSpan out) {
     for (std::size_t i = 0; i < out.size() / 4; ++i) {
@@ -59,7 +59,7 @@ Benchmark launch_benchmark() {
                     .hot_cache = true,
                     .is_latency = results::says(params, "mode", "latency")};
           },
-          .prepare = prepare,
+          .prepare = prepare_launch,
           .on = On::kernels,
           .also_quick = [](auto&&...) { return std::vector<Params>{{{"mode", "throughput"}}}; }};
 }

@@ -45,8 +45,8 @@ measure::Work work(const DeviceInfo& device, const Params& params) {
           .queued_cost = direct ? std::optional(device::Cost{}) : std::nullopt};
 }
 
-std::unique_ptr<measure::Workload> prepare(const Device& device, const Params& params,
-                                           std::uint64_t seed) {
+std::unique_ptr<measure::Workload> prepare_peer(const Device& device, const Params& params,
+                                                std::uint64_t seed) {
   return prepare_peer_copy(source_of(device.info(), params), device, number(params, "bytes"), seed);
 }
 
@@ -80,7 +80,7 @@ Benchmark peer_benchmark() {
                 return rows;
               },
           .work = work,
-          .prepare = prepare,
+          .prepare = prepare_peer,
           .on = On::kernels,
           .is_quick_on = has_a_peer};
 }

@@ -13,7 +13,7 @@ namespace {
 constexpr Word ones_61 = (Word{1} << 61) - 1;
 constexpr Word group_order = (Word{1} << 60) - 1;
 /// The divisors of 2^60 - 1 that are powers of a prime and short enough to transform directly.
-constexpr std::array lengths{61U, 41U, 31U, 25U, 13U, 11U, 9U, 7U, 5U, 3U};
+constexpr std::array usable_lengths{61U, 41U, 31U, 25U, 13U, 11U, 9U, 7U, 5U, 3U};
 
 Word times(Word a, Word b) {
   std::array<Word, 2> wide{};
@@ -33,10 +33,10 @@ Axes axes_for(std::uint64_t product_bits) {
   constexpr unsigned overhead = 8;
   Axes best;
   std::uint64_t least = UINT64_MAX;
-  for (unsigned choice = 1; choice < 1U << lengths.size(); ++choice) {
+  for (unsigned choice = 1; choice < 1U << usable_lengths.size(); ++choice) {
     Axes axes;
-    for (std::size_t i = 0; i < lengths.size(); ++i) {
-      if ((choice >> i & 1) != 0) axes.push_back(lengths[i]);
+    for (std::size_t i = 0; i < usable_lengths.size(); ++i) {
+      if ((choice >> i & 1) != 0) axes.push_back(usable_lengths[i]);
     }
     const std::uint64_t points = points_in(axes);
     if (group_order % points != 0 || points < divide_up(product_bits, piece_bits)) continue;
