@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(kerngauge VERSION 0.1.0 LANGUAGES CXX)
 
 option(KERNGAUGE_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(KERNGAUGE_MPI "Build kerngauge-mpi too, if MPI is installed" ON)
 option(KERNGAUGE_TESTS "Build the tests and the tools" ${PROJECT_IS_TOP_LEVEL})
 option(KERNGAUGE_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -35,7 +36,7 @@ find_package(Threads REQUIRED)
 
 include(cmake/embed.cmake)
 include(cmake/folders.cmake)
-embed_kernels(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded)
+embed_files(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded *.cl *.css *.html *.js)
 
 # What the project's own code needs to include its private headers.
 add_library(kerngauge_private INTERFACE)
@@ -73,32 +74,58 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_library(NTL_LIBRARY ntl REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
+find_path(CHART_JS_DIR chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+embed_file(${CHART_JS_DIR} chart.min.js ${PROJECT_BINARY_DIR}/embedded)
+
+# What is measured, and how.
+file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/measure/*.cpp src/suites/*.cpp)
+add_library(kerngauge_suites STATIC ${suite_sources})
+target_include_directories(kerngauge_suites SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_precompile_headers(kerngauge_suites PRIVATE ${common_headers})
+compile_by_folder(kerngauge_suites)
+target_link_libraries(kerngauge_suites PUBLIC kerngauge kerngauge_private
+                                       PRIVATE muparser::muparser tomlplusplus::tomlplusplus
+                                               OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
+# Its functions are found by name, so the linker sees no need of it.
+target_link_libraries(kerngauge_suites PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 
 # The tool, less its main function, so that tests can build it around faulty benchmarks.
-file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp
-     src/suites/*.cpp src/run/*.cpp src/report/*.cpp src/cli/*.cpp)
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/run/*.cpp src/report/*.cpp
+     src/cli/*.cpp)
 list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kerngauge_tool STATIC ${tool_sources})
-target_include_directories(kerngauge_tool SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
-target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
+target_precompile_headers(kerngauge_tool PRIVATE ${common_headers} <nlohmann/json.hpp>)
 compile_by_folder(kerngauge_tool)
+# Nothing in it is timed, and this halves its build.
+target_compile_options(kerngauge_tool PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kerngauge_tool PUBLIC kerngauge kerngauge_private
-                                     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
-                                             muparser::muparser tomlplusplus::tomlplusplus
-                                             OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
-# Its functions are found by name, so the linker sees no need of it.
-target_link_libraries(kerngauge_tool PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
+target_link_libraries(kerngauge_tool PUBLIC kerngauge_suites
+                                     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(kerngauge_program src/cli/main.cpp)
 set_target_properties(kerngauge_program PROPERTIES OUTPUT_NAME kerngauge)
 target_link_libraries(kerngauge_program PRIVATE kerngauge_tool)
+add_custom_target(programs DEPENDS kerngauge_program)
+
+if(KERNGAUGE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(MPI_FOUND)
+  add_library(kerngauge_mpi STATIC src/mpi/world.cpp)
+  target_link_libraries(kerngauge_mpi PUBLIC kerngauge_tool PRIVATE MPI::MPI_CXX)
+  add_executable(kerngauge-mpi src/mpi/main.cpp)
+  target_link_libraries(kerngauge-mpi PRIVATE kerngauge_mpi)
+  add_dependencies(programs kerngauge-mpi)
+endif()
 
 if(KERNGAUGE_TESTS)
   add_executable(circuit_search tools/circuits/main.cpp)
   target_link_libraries(circuit_search PRIVATE kerngauge_private)
   add_executable(modulus_search tools/moduli/main.cpp)
   target_link_libraries(modulus_search PRIVATE kerngauge kerngauge_private)
+  add_executable(fleet_results tools/fleet/main.cpp)
+  target_link_libraries(fleet_results PRIVATE kerngauge_tool)
   foreach(example gf2n library)
     add_executable(example_${example} examples/${example}.cpp)
     target_link_libraries(example_${example} PRIVATE kerngauge::kerngauge)

@@ -2,14 +2,24 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 set(KERNGAUGE_NVIDIA_DIR "" CACHE PATH "Holds NVIDIA's include/ and lib/, for the tests of them")
 
-embed_kernels(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/embedded)
+# Optimising GoogleTest's macros takes longer than the tests run.
+add_compile_options(-O0)
 
-add_library(kerngauge_fakes STATIC fakes/fake_device.cpp)
+embed_files(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/embedded *.cl *.js)
+
+add_library(kerngauge_fakes STATIC fakes/fake_device.cpp fakes/faulty_checkup.cpp)
+compile_by_folder(kerngauge_fakes)
 target_include_directories(kerngauge_fakes PUBLIC .)
 target_link_libraries(kerngauge_fakes PUBLIC kerngauge_tool)
 
 add_executable(kerngauge_faulty fakes/faulty_program.cpp)
 target_link_libraries(kerngauge_faulty PRIVATE kerngauge_fakes)
+
+if(TARGET kerngauge_mpi)
+  add_executable(kerngauge_faulty_mpi fakes/faulty_mpi_program.cpp)
+  target_link_libraries(kerngauge_faulty_mpi PRIVATE kerngauge_fakes kerngauge_mpi)
+  target_link_options(kerngauge_faulty_mpi PRIVATE LINKER:--wrap=uname)
+endif()
 
 add_executable(kerngauge_frugal fakes/frugal_program.cpp)
 target_link_libraries(kerngauge_frugal PRIVATE kerngauge::kerngauge)
@@ -35,23 +45,21 @@ target_compile_definitions(kerngauge_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_
 if(KERNGAUGE_NVIDIA_DIR)
   target_include_directories(kerngauge_tests SYSTEM PRIVATE ${KERNGAUGE_NVIDIA_DIR}/include)
 endif()
-# Optimising GoogleTest's macros takes longer than the tests run.
-target_compile_options(kerngauge_tests PRIVATE -O0)
 add_dependencies(kerngauge_tests kerngauge_program kerngauge_faulty kerngauge_frugal old_cuda_driver fake_nvml
-                 example_gf2n example_library)
+                 example_gf2n example_library fleet_results)
 
 include(GoogleTest)
 gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      TEST_FILTER -*DISABLED_* PROPERTIES TIMEOUT 900)
 
-target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h>)
+target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h> <nlohmann/json.hpp>)
 compile_by_folder(kerngauge_tests)
 
 if(KERNGAUGE_SANITIZE)
   # Checking the tests' own arithmetic would only slow their build.
   target_compile_options(kerngauge_tests PRIVATE -fno-sanitize=undefined)
   add_library(sanitizer_options OBJECT fakes/sanitizer_options.cpp)
-  foreach(program kerngauge_program kerngauge_faulty kerngauge_frugal kerngauge_tests example_gf2n example_library)
+  foreach(program kerngauge_program kerngauge_faulty kerngauge_frugal kerngauge_tests example_gf2n example_library fleet_results)
     target_sources(${program} PRIVATE $<TARGET_OBJECTS:sanitizer_options>)
   endforeach()
 endif()

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "cli/ranks.hpp"
 #include "measure/measure.hpp"
+#include "run/checkup.hpp"
 #include "suites/benchmark.hpp"
 
 namespace kerngauge::cli {
@@ -28,7 +30,10 @@ struct Arguments {
   std::vector<std::string> architectures;
   bool full = false;
   measure::Options options;
-  std::optional<std::string> json, csv, markdown, traces;
+  std::optional<std::string> json, csv, markdown, html, gbench, traces;
+  std::vector<std::string> inputs;  ///< Files of results.
+  double threshold = 0.05;
+  run::Soak soak;
   bool has_min_time = false;
   Tuning tuning;
 };
@@ -37,11 +42,18 @@ ExitStatus devices_command();
 ExitStatus list_command(const suites::Catalog& catalog, const Arguments& arguments);
 ExitStatus run_command(const suites::Catalog& catalog, const Arguments& arguments);
 ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& arguments);
+ExitStatus check_command(const suites::Catalog& catalog, const Arguments& arguments);
+ExitStatus report_command(const Arguments& arguments);
+ExitStatus compare_command(const Arguments& arguments);
+/// `check` if it `checks`, else `run`. Only the leader's status tells how it went.
+ExitStatus fleet_command(const suites::Catalog& catalog, const Arguments& arguments, bool checks,
+                         Ranks& ranks);
 ExitStatus kernel_command(Arguments arguments);
 /// What a worker of `kernel` serves. Throws if the spec no longer has that fingerprint.
 suites::Catalog own_catalog(const std::string& file, const std::string& fingerprint);
 
-/// The whole program. Tests build it around a catalog of their own.
-int program(int argc, char** argv, const suites::Catalog& catalog);
+/// The whole program. Tests build it around a catalog of their own. With `ranks` it is
+/// kerngauge-mpi.
+int program(int argc, char** argv, const suites::Catalog& catalog, Ranks* ranks = nullptr);
 
 }  // namespace kerngauge::cli

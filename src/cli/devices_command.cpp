@@ -3,7 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "device/registry.hpp"
-#include "report/table.hpp"
+#include "report/terminal.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::cli {

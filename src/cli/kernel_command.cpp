@@ -2,13 +2,11 @@
 
 #include "cli/showing.hpp"
 #include "device/registry.hpp"
-#include "results/json.hpp"
+#include "results/reading.hpp"
 #include "run/quantities.hpp"
 #include "run/tuner.hpp"
 #include "suites/kernel/configuration.hpp"
-#include "suites/kernel/files.hpp"
 #include "suites/kernel/own_benchmark.hpp"
-#include "system/sizes.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::cli {
@@ -80,19 +78,15 @@ std::optional<std::string> obstacle(const results::Document& earlier,
 }
 
 void resume(const std::string& file, const run::Space& space, results::Document& document) {
-  const std::string text = suites::kernel::read_text(file, GiB);
-  try {
-    results::Document earlier = results::document_from_json(text);
-    if (const auto reason = obstacle(earlier, document, space)) throw InvalidArgument(*reason);
-    document.started = std::move(earlier.started);
-    document.results = std::move(earlier.results);
-    // A longer --timeout may be the reason for going on.
-    std::erase_if(document.results, [](const results::Row& row) {
-      return row.status == results::Status::error && !row.stage;
-    });
-  } catch (const InvalidArgument& cause) {
-    throw InvalidArgument(fmt::format("cannot resume '{}': {}", file, cause.what()));
-  }
+  results::Document earlier = results::read_results(file);
+  if (const auto reason = obstacle(earlier, document, space))
+    throw InvalidArgument(fmt::format("cannot resume '{}': {}", file, *reason));
+  document.started = std::move(earlier.started);
+  document.results = std::move(earlier.results);
+  // A longer --timeout may be the reason for going on.
+  std::erase_if(document.results, [](const results::Row& row) {
+    return row.status == results::Status::error && !row.stage;
+  });
 }
 
 }  // namespace

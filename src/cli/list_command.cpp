@@ -3,7 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "report/cells.hpp"
-#include "report/table.hpp"
+#include "report/terminal.hpp"
 #include "run/plan.hpp"
 
 namespace kerngauge::cli {

@@ -8,7 +8,9 @@
 #include <kerngauge/error.hpp>
 
 #include "report/csv.hpp"
+#include "report/gbench.hpp"
 #include "report/markdown.hpp"
+#include "report/page/html.hpp"
 #include "results/json.hpp"
 #include "system/atomic_file.hpp"
 
@@ -37,22 +39,37 @@ std::string failure(const std::string& name, const std::system_error& error) {
   return fmt::format("cannot write '{}': {}", name, error.code().message());
 }
 
+std::string rendered(const results::Document& document, Format format) {
+  if (format == Format::json) return to_json(document);
+  if (format == Format::csv) return report::to_csv(document);
+  if (format == Format::markdown) return report::to_markdown(document);
+  return format == Format::html ? report::to_html(document) : report::to_gbench(document);
+}
+
 }  // namespace
 
 Outputs::Outputs(const Arguments& arguments, Checkpoints checkpoints)
     : sparing_(checkpoints == Checkpoints::sparing) {
-  add(arguments.json, results::to_json);
-  add(arguments.csv, report::to_csv);
-  add(arguments.markdown, report::to_markdown);
+  add(arguments.json, Format::json);
+  add(arguments.csv, Format::csv);
+  add(arguments.markdown, Format::markdown);
+  add(arguments.html, Format::html);
+  add(arguments.gbench, Format::gbench);
+  for (const Output& output : outputs_) {
+    for (const std::string& input : arguments.inputs) {
+      if (std::error_code error; output.is_file && fs::equivalent(input, output.path, error))
+        throw InvalidArgument(
+            fmt::format("'{}' is an input, and would be lost; write to another file", output.name));
+    }
+  }
 }
 
-void Outputs::add(const std::optional<std::string>& name,
-                  std::string (*render)(const results::Document&)) {
+void Outputs::add(const std::optional<std::string>& name, Format format) {
   if (!name) return;
   if (name->empty() || (name->starts_with('-') && *name != "-")) {
     throw InvalidArgument(fmt::format("an output needs the name of a file, not '{}'", *name));
   }
-  Output output{*name, "-", render, false};
+  Output output{*name, "-", format, false};
   try {
     if (is_standard_output(*name)) {
       // It is open already.
@@ -73,12 +90,11 @@ void Outputs::add(const std::optional<std::string>& name,
   outputs_.push_back(output);
 }
 
-bool Outputs::takes_standard_output() const {
-  return std::ranges::any_of(outputs_, is_standard_output, &Output::name);
+std::FILE* Outputs::screen() const {
+  return std::ranges::any_of(outputs_, is_standard_output, &Output::name) ? stderr : stdout;
 }
 
-void Outputs::write(const Output& output, const results::Document& document) {
-  const std::string text = output.render(document);
+void Outputs::write(const Output& output, const std::string& text) {
   if (output.is_file) {
     system::replace_file(output.path, text);
     return;
@@ -100,7 +116,7 @@ void Outputs::checkpoint(const results::Document& document) {
   const Stopwatch writing;
   for (const Output& output : outputs_) {
     try {
-      if (output.is_file) write(output, document);
+      if (output.is_file) write(output, rendered(document, output.format));
     } catch (const std::system_error&) {
       continue;  // The disk may have room again by `finish`, which reports it if not.
     }
@@ -110,10 +126,14 @@ void Outputs::checkpoint(const results::Document& document) {
 }
 
 bool Outputs::finish(const results::Document& document) const {
+  return finish([&](Format format) { return rendered(document, format); });
+}
+
+bool Outputs::finish(const Render& render) const {
   bool all_written = true;
   for (const Output& output : outputs_) {
     try {
-      write(output, document);
+      write(output, render(output.format));
     } catch (const std::system_error& error) {
       fmt::print(stderr, "kerngauge: {}\n", failure(output.name, error));
       all_written = false;

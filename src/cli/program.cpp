@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "run/quantities.hpp"
 #include "run/worker.hpp"
+#include "system/sizes.hpp"
 
 namespace kerngauge::cli {
 namespace {
@@ -16,6 +17,13 @@ namespace {
 CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& values,
                       const char* help) {
   return command.add_option(name, values, help)->allow_extra_args(false);
+}
+
+/// An option whose one word `store` reads.
+CLI::Option* add_value(CLI::App& command, const char* name, const char* type,
+                       const std::string& help,
+                       const std::function<void(const std::string&)>& store) {
+  return command.add_option_function<std::string>(name, store, help)->type_name(type);
 }
 
 void add_patterns(CLI::App& command, Arguments& arguments) {
@@ -46,16 +54,17 @@ std::uint64_t parse_seed(const std::string& text) {
   throw InvalidArgument(fmt::format("--seed takes a whole number under 2^53, not '{}'", text));
 }
 
+void add_sampling(CLI::App& command, measure::Options& options) {
+  add_value(command, "--min-time", "TIME", "Sample each row for at least this long; default: 200ms",
+            [&](const std::string& text) { options.min_time = run::parse_duration(text); });
+  add_value(command, "--timeout", "TIME", "Give a row up after this long; default: 30s",
+            [&](const std::string& text) { options.timeout = run::parse_duration(text); });
+  add_value(command, "--seed", "N", "Seed of the keys and the data; default: 1",
+            [&](const std::string& text) { options.seed = parse_seed(text); });
+}
+
 void add_measuring(CLI::App& command, measure::Options& options) {
-  const auto add = [&](const char* name, const char* type, const char* help, auto store) {
-    command.add_option_function<std::string>(name, store, help)->type_name(type);
-  };
-  add("--min-time", "TIME", "Sample each row for at least this long; default: 200ms",
-      [&](const std::string& text) { options.min_time = run::parse_duration(text); });
-  add("--timeout", "TIME", "Give a row up after this long; default: 30s",
-      [&](const std::string& text) { options.timeout = run::parse_duration(text); });
-  add("--seed", "N", "Seed of the keys and the data; default: 1",
-      [&](const std::string& text) { options.seed = parse_seed(text); });
+  add_sampling(command, options);
   command.add_flag("--profile", options.profile, "One launch a row and no gate, for a profiler");
   command.add_flag("--energy", options.energy, "Measure power and energy as well")
       ->excludes("--profile");
@@ -63,27 +72,82 @@ void add_measuring(CLI::App& command, measure::Options& options) {
 
 void add_output(CLI::App& command, const char* name, std::optional<std::string>& file,
                 const std::string& format) {
-  command
-      .add_option_function<std::string>(
-          name, [&](const std::string& path) { file = path; },
-          "Write " + format + "; - is standard output")
-      ->type_name("FILE");
+  add_value(command, name, "FILE", "Write " + format + "; - is standard output",
+            [&](const std::string& path) { file = path; });
 }
 
-void add_outputs(CLI::App& command, Arguments& arguments) {
+void add_outputs(CLI::App& command, Arguments& arguments, bool of_results = true) {
   add_output(command, "--json", arguments.json, "JSON");
-  add_output(command, "--csv", arguments.csv, "CSV");
+  if (of_results) add_output(command, "--csv", arguments.csv, "CSV");
   add_output(command, "--md", arguments.markdown, "Markdown");
-  command
-      .add_option_function<std::string>(
-          "--traces",
-          [&](const std::string& folder) {
-            arguments.traces = folder;
-            arguments.options.energy = true;
-          },
-          "Write each row's power, temperature and clock as CSV; implies --energy")
-      ->type_name("DIR")
+  add_output(command, "--html", arguments.html, "a page that works offline");
+  if (of_results) add_output(command, "--gbench", arguments.gbench, "Google Benchmark's JSON");
+}
+
+void add_traces(CLI::App& command, Arguments& arguments) {
+  add_value(command, "--traces", "DIR",
+            "Write each row's power, temperature and clock as CSV; implies --energy",
+            [&](const std::string& folder) {
+              arguments.traces = folder;
+              arguments.options.energy = true;
+            })
       ->excludes("--profile");
+}
+
+CLI::App& add_run(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("run", "Measure and check benchmarks");
+  add_patterns(command, arguments);
+  add_devices(command, arguments);
+  add_sweep(command, arguments);
+  add_measuring(command, arguments.options);
+  add_outputs(command, arguments);
+  return command;
+}
+
+CLI::App& add_check(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("check", "Give each device a verdict on its health");
+  add_devices(command, arguments);
+  command.get_option("--device")
+      ->description("cuda:0, opencl:0, cpu, a comma list or all; default: every GPU, else cpu");
+  add_value(command, "--for", "TIME", "Soak the devices for this long; default: 20s",
+            [&](const std::string& text) { arguments.soak.time = run::parse_duration(text); });
+  add_value(
+      command, "--memory", "SIZE",
+      "Soak this much of each device's memory; default: most of what is free",
+      [&](const std::string& text) {
+        arguments.soak.bytes = run::parse_size(text);
+        if (arguments.soak.bytes == 0U || arguments.soak.bytes > 16 * TiB)
+          throw InvalidArgument(fmt::format("--memory takes 1 byte to 16TiB, not '{}'", text));
+      });
+  add_value(command, "--against", "GOOD.json",
+            "Hold rates against those of a known-good run, and not against limits",
+            [&](const std::string& file) { arguments.inputs = {file}; });
+  add_sampling(command, arguments.options);
+  add_outputs(command, arguments);
+  return command;
+}
+
+CLI::App& add_report(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("report", "Print or convert saved results");
+  command.add_option("RESULTS", arguments.inputs, "One file or several; - is standard input")
+      ->type_name("")
+      ->required();
+  add_outputs(command, arguments);
+  return command;
+}
+
+CLI::App& add_compare(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand(
+      "compare", "Tell what has changed between two runs, and fail on a regression");
+  for (const auto& [name, help] :
+       {std::pair("OLD", "The baseline's results"), {"NEW", "The results to judge"}})
+    add_value(command, name, "", help, [&](const std::string& file) {
+      arguments.inputs.push_back(file);
+    })->required();
+  add_value(command, "--threshold", "PERCENT", "A row may be this much worse; default: 5%",
+            [&](const std::string& text) { arguments.threshold = run::parse_percentage(text); });
+  add_outputs(command, arguments, false);
+  return command;
 }
 
 CLI::App& add_kernel(CLI::App& app, Arguments& arguments) {
@@ -110,15 +174,46 @@ CLI::App& add_kernel(CLI::App& app, Arguments& arguments) {
   command.add_flag("--unchecked", tuning.unchecked, "Measure even what nothing checks");
   add_measuring(command, arguments.options);
   add_outputs(command, arguments);
+  add_traces(command, arguments);
   return command;
+}
+
+/// False if it was a call for help or the version, which has then been answered.
+bool parse(CLI::App& app, int argc, char** argv, bool speaks) {
+  app.set_version_flag("--version", "kerngauge " KERNGAUGE_VERSION);
+  app.require_subcommand(0, 1);
+  try {
+    app.parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& request) {
+    if (speaks) app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InvalidArgument(fmt::format("{}; see --help", error.what()));
+  }
+}
+
+int dispatch(int argc, char** argv, const suites::Catalog& catalog, Ranks& ranks) {
+  Arguments arguments{.typed = {argv + 1, argv + argc}};
+  CLI::App app("Checks or measures a device for each MPI rank, and gathers the results.",
+               "kerngauge-mpi");
+  CLI::App& check = add_check(app, arguments);
+  CLI::App& run = add_run(app, arguments);
+  for (CLI::App* command : {&check, &run}) {
+    command->get_option("--device")
+        ->description(
+            "A comma list, or all, which a machine's ranks take in turn; default: its GPUs, else "
+            "cpu");
+  }
+  if (!parse(app, argc, argv, ranks.rank() == 0)) return all_well;
+  if (!check && !run) throw InvalidArgument("give a command, check or run; see --help");
+  return fleet_command(catalog, arguments, check.parsed(), ranks);
 }
 
 int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   Arguments arguments{.typed = {argv + 1, argv + argc}};
   CLI::App app("Measures compute kernels, and prints no figure that it has not checked.",
                "kerngauge");
-  app.set_version_flag("--version", "kerngauge " KERNGAUGE_VERSION);
-  app.require_subcommand(0, 1);
 
   const auto* devices = app.add_subcommand("devices", "Show the devices, and what is missing");
 
@@ -126,14 +221,12 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   add_patterns(*list, arguments);
   add_devices(*list, arguments);
 
-  auto* run = app.add_subcommand("run", "Measure and check benchmarks");
-  add_patterns(*run, arguments);
-  add_devices(*run, arguments);
-  add_sweep(*run, arguments);
-  add_measuring(*run, arguments.options);
-  add_outputs(*run, arguments);
-
+  CLI::App& run = add_run(app, arguments);
+  add_traces(run, arguments);
   const CLI::App& kernel = add_kernel(app, arguments);
+  const CLI::App& check = add_check(app, arguments);
+  const CLI::App& report = add_report(app, arguments);
+  const CLI::App& compare = add_compare(app, arguments);
 
   auto* compile =
       app.add_subcommand("compile", "Build the CUDA kernels into the cache; needs no GPU");
@@ -152,16 +245,13 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   worker->add_option("--fingerprint", fingerprint);
   add_measuring(*worker, arguments.options);
 
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    throw InvalidArgument(fmt::format("{}; see --help", error.what()));
-  }
+  if (!parse(app, argc, argv, true)) return all_well;
   if (*devices) return devices_command();
   if (*list) return list_command(catalog, arguments);
-  if (*run) return run_command(catalog, arguments);
+  if (run) return run_command(catalog, arguments);
+  if (check) return check_command(catalog, arguments);
+  if (report) return report_command(arguments);
+  if (compare) return compare_command(arguments);
   if (kernel) {
     arguments.has_min_time = kernel.count("--min-time") != 0;
     return kernel_command(arguments);
@@ -178,14 +268,21 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
 
 }  // namespace
 
-int program(int argc, char** argv, const suites::Catalog& catalog) {
+int program(int argc, char** argv, const suites::Catalog& catalog, Ranks* ranks) {
   try {
-    const int status = dispatch(argc, argv, catalog);
+    const int status =
+        ranks != nullptr ? dispatch(argc, argv, catalog, *ranks) : dispatch(argc, argv, catalog);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     throw Error("cannot write to standard output");
+  } catch (const InvalidArgument& error) {
+    // Every rank has the same one.
+    if (ranks == nullptr || ranks->rank() == 0)
+      std::fprintf(stderr, "kerngauge: %s\n", error.what());
+    return wrong_call;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kerngauge: %s\n", error.what());
-    return dynamic_cast<const InvalidArgument*>(&error) != nullptr ? wrong_call : failed;
+    if (ranks != nullptr) ranks->abort();
+    return failed;
   }
 }
 

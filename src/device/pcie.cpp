@@ -37,8 +37,11 @@ std::string Pcie::text() const {
 
 Pcie pcie_of(const DeviceInfo& device) {
   Pcie link;
-  if (device.compute_capability != 0)
-    std::tie(link.generation, link.lanes) = nvml::Gpu(device).pcie_link();
+  if (device.compute_capability != 0) {
+    const nvml::Gpu gpu(device);
+    std::tie(link.generation, link.lanes) = gpu.pcie_link();
+    link.most_lanes = gpu.most_pcie_lanes().value_or(0);
+  }
   if (device.pci_address.empty()) return link;
   const auto folder = system::pci_folder(device.pci_address);
   const auto number_in = [](const auto& file) { return system::first_in(file).value_or(-1); };
@@ -49,7 +52,10 @@ Pcie pcie_of(const DeviceInfo& device) {
   const double own = number_in(folder / "max_link_speed");
   const double port = number_in(folder / "../max_link_speed");
   link.generation = generation_at(port > 0 ? std::min(own, port) : own);
-  link.lanes = static_cast<unsigned>(std::max(number_in(folder / "current_link_width"), 0.0));
+  link.lanes = system::first_in<unsigned>(folder / "current_link_width").value_or(0);
+  // Sysfs gives 255 for a width that it does not know.
+  if (const auto most = system::first_in<unsigned>(folder / "max_link_width"); most <= 32U)
+    link.most_lanes = most.value_or(0);
   return link;
 }
 

@@ -11,6 +11,7 @@ struct Pcie {
   unsigned generation = 0;  ///< With `lanes`, 0 if it is not told.
   unsigned lanes = 0;
   std::optional<unsigned> numa_node;
+  unsigned most_lanes = 0;  ///< That the device has.
 
   /// One way, after the line code and before the packets' headers.
   [[nodiscard]] std::optional<double> bytes_per_s() const;

@@ -88,6 +88,15 @@ KG_FUNCTION void kg_fetch(KG_LOCAL KgPair* to, KG_GLOBAL const KgPair* from) { *
 KG_FUNCTION void kg_finish_fetches() {}
 #endif
 
+// Adds one, atomically, and gives the count before.
+KG_FUNCTION u32 kg_count(KG_GLOBAL u32* counter) {
+#ifdef __CUDACC__
+  return atomicAdd(counter, 1);
+#else
+  return atomic_inc(counter);
+#endif
+}
+
 // The 32 bits of high:low from bit n on, for n under 32.
 KG_FUNCTION u32 kg_funnel(u32 low, u32 high, u32 n) {
 #ifdef __CUDACC__

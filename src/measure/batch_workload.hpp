@@ -22,6 +22,8 @@ class BatchWorkload final : public Workload {
   [[nodiscard]] std::optional<results::Transfers> transfers() const override;
   [[nodiscard]] BaselineTimer baseline() const override;
 
+  [[nodiscard]] const Buffer& output() const { return out_.data(); }
+
  private:
   /// Calls `visit(first, count)` for each run of items that fits in the staging buffer.
   void each_chunk(const auto& visit) const;

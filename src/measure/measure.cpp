@@ -51,8 +51,10 @@ bool is_hopeless(const std::vector<double>& samples, const Options& options) {
   return options.give_up && std::ranges::min(samples) > options.give_up->count();
 }
 
-bool enough(const Timer& timer, std::size_t count, Seconds spent, const Options& options) {
+bool enough(const Timer& timer, std::size_t count, Seconds spent, const Work& work,
+            const Options& options) {
   if (count == 0) return false;
+  if (work.is_soak) return spent >= options.min_time;
   if (is_hopeless(timer.samples(), options)) return true;
   // A third of the timeout leaves the rest for preparing and checking.
   if (count >= most_samples || spent >= std::max(options.timeout / 3, options.min_time)) {
@@ -65,12 +67,19 @@ bool enough(const Timer& timer, std::size_t count, Seconds spent, const Options&
 Samples sample_until_certain(const Job& job, Workload& workload, const Stream& stream,
                              const Options& options) {
   const Flush flush(job, stream);
+  Stopwatch since_told;
+  const auto tell = [&](Seconds spent) {
+    if (!job.work.is_soak || since_told.elapsed() < Seconds(0.1)) return;
+    workload.progress(std::min(spent / options.min_time, 1.0));
+    since_told = {};
+  };
   const auto run_until = [&](const Stopwatch& watch, Seconds time) {
     while (watch.elapsed() < time) {
       workload.restore(stream);
       flush(0);
       workload.launch(stream);
       stream.finish();
+      tell(watch.elapsed());
     }
   };
   // It also loads code, which a shut gate could block.
@@ -87,7 +96,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
     if (count < most_samples && checkable < count) {
       run_until(sampling, options.min_time * static_cast<double>(count + 1) / most_samples);
     }
-    if (enough(timer, count, sampling.elapsed(), options)) {
+    if (enough(timer, count, sampling.elapsed(), job.work, options)) {
       if (checkable == count) break;
       workload.spoil_outputs(stream);
       checkable = count + 1;
@@ -95,6 +104,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
     workload.restore(stream);
     flush(static_cast<std::uint8_t>(count));
     timer.sample([&] { workload.launch(stream); });
+    tell(sampling.elapsed());
     if (job.throttle_causes && sampling.elapsed() >= next_reading) {
       for (auto& cause : job.throttle_causes()) throttles.insert(std::move(cause));
       next_reading = sampling.elapsed() + sensor_period;
@@ -105,6 +115,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
   if (!throttles.empty()) {
     samples.warnings.push_back(fmt::format("throttled by {}", fmt::join(throttles, " and ")));
   }
+  if (job.work.is_soak) return samples;
   if (is_hopeless(samples.time.samples, options)) {
     samples.warnings.emplace_back("dropped early, as far slower than the best");
   } else if (!samples.time.low) {

@@ -36,6 +36,8 @@ struct Work {
   /// The flush reads, as a profiler's leaves nothing to be written back while the kernel runs.
   bool wants_clean_cache = false;
   bool is_latency = false;
+  /// It runs for the least time, however long that is, and no longer for being noisy.
+  bool is_soak = false;
   /// The row needs a sensor, and waits for a steady temperature.
   bool is_about_energy = false;
   /// Some output has nothing to be checked against, and the user has said that this is all right.

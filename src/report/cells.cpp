@@ -8,6 +8,7 @@
 
 #include "report/accuracy.hpp"
 #include "report/energy.hpp"
+#include "results/grouping.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -16,11 +17,12 @@ using results::Status;
 
 /// A word that nobody chose, such as cache=cold, would only repeat on every line. So would all
 /// threads.
-std::string params_text(const results::Row& row) {
+std::string plain_params_text(const results::Row& row, bool with_defaults) {
   std::vector<std::string> parts;
   for (const auto& [axis, value] : row.params) {
-    const bool is_default = std::ranges::count(row.defaults, axis) > 0;
-    if (is_default && (std::holds_alternative<std::string>(value) || axis == "threads")) continue;
+    const bool dull =
+        !with_defaults || std::holds_alternative<std::string>(value) || axis == "threads";
+    if (dull && is_default(row, axis)) continue;
     parts.push_back(fmt::format("{}={}", axis, value_text(axis, value)));
   }
   return fmt::to_string(fmt::join(parts, " "));
@@ -31,7 +33,7 @@ std::string math_params_text(const results::Row& row) {
   std::vector<std::string> parts;
   for (const auto& [axis, value] : row.params) {
     const bool always = axis == "type" || axis == "variant";
-    if (!always && std::ranges::count(row.defaults, axis) > 0) continue;
+    if (!always && is_default(row, axis)) continue;
     const bool bare = always || axis == "range" || axis == "mode";
     parts.push_back((bare ? "" : axis + "=") + value_text(axis, value));
   }
@@ -86,20 +88,32 @@ std::string rate_text(double value, const std::string& unit) {
 
 bool is_math(const results::Row& row) { return row.benchmark.starts_with("math/"); }
 
+std::string params_text(const results::Row& row, bool with_defaults) {
+  return is_math(row) ? math_params_text(row) : plain_params_text(row, with_defaults);
+}
+
+std::string row_text(const results::Row& row) {
+  const std::string params = params_text(row, false);
+  return params.empty() ? row.benchmark : fmt::format("{} {}", row.benchmark, params);
+}
+
+std::string rate_text(const results::Row& row) {
+  if (!is_measured(row)) return name_of(row.status);
+  return row.rate->is_latency ? time_text(1 / row.rate->value)
+                              : rate_text(row.rate->value, row.rate->unit);
+}
+
 Cells column_titles(bool math) {
   return {"benchmark", "params", "rate",     "95%", "limit", math ? "vs precise" : "vs CPU",
           "check",     "loop",   "worst ULP"};
 }
 
 Cells cells_of(const results::Row& row) {
-  Cells cells{.benchmark = row.benchmark,
-              .params = is_math(row) ? math_params_text(row) : params_text(row),
-              .check = name_of(row.status)};
+  Cells cells{
+      .benchmark = row.benchmark, .params = params_text(row, true), .check = name_of(row.status)};
   if (row.accuracy && row.accuracy->max_ulp) cells.error = ulp_text(*row.accuracy->max_ulp);
-  if ((row.status != Status::ok && row.status != Status::unchecked) || !row.rate || !row.time)
-    return cells;
-  cells.rate = row.rate->is_latency ? time_text(1 / row.rate->value)
-                                    : rate_text(row.rate->value, row.rate->unit);
+  if (!is_measured(row)) return cells;
+  cells.rate = rate_text(row);
   cells.interval = interval_text(*row.time);
   cells.share_of_limit = share_text(*row.rate);
   if (row.baseline) {
@@ -133,7 +147,7 @@ std::vector<std::string> findings_of(const results::Row& row) {
     lines.push_back(fmt::to_string(fmt::join(others, ", ")));
   }
   // Under three quarters, something else bounds the row.
-  if (row.rate && row.rate->memory_share > 0.75) {
+  if (row.rate && row.rate->memory_bytes_per_s && row.rate->memory_share > 0.75) {
     lines.push_back(fmt::format("moves {}, {:.0f}% of the most that the memory suite did",
                                 rate_text(*row.rate->memory_bytes_per_s, "B/s"),
                                 100 * *row.rate->memory_share));
@@ -161,14 +175,24 @@ std::vector<std::string> notes_of(const results::Row& row) {
   return notes;
 }
 
+std::string remarks_of(const results::Row& row) {
+  std::vector<std::string> all = findings_of(row);
+  std::ranges::move(notes_of(row), std::back_inserter(all));
+  return fmt::to_string(fmt::join(all, ". "));
+}
+
 std::string threads_text(unsigned threads) {
   return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
 }
 
-std::string device_text(const results::Device& device) {
+std::string device_label(const std::string& host, const std::string& id, bool with_host) {
+  return with_host && !host.empty() ? fmt::format("{} {}", host, id) : id;
+}
+
+std::string device_text(const results::Device& device, bool with_host) {
   const bool counts_threads = device.id == "cpu" && device.compute_units;
-  return fmt::format("{}  {}, {}driver {}{}", device.id, device.name,
-                     counts_threads ? threads_text(*device.compute_units) + ", " : "",
+  return fmt::format("{}  {}, {}driver {}{}", device_label(device.host, device.id, with_host),
+                     device.name, counts_threads ? threads_text(*device.compute_units) + ", " : "",
                      device.driver, device.compiler ? ", " + *device.compiler : "");
 }
 

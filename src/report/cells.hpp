@@ -19,17 +19,27 @@ Cells cells_of(const results::Row& row);
 bool is_math(const results::Row& row);
 Cells column_titles(bool math);
 
+/// Its defaults are only ever those that are numbers.
+std::string params_text(const results::Row& row, bool with_defaults);
+/// Its benchmark, and the params that were chosen.
+std::string row_text(const results::Row& row);
+/// Its status, if it has no rate.
+std::string rate_text(const results::Row& row);
+
 /// What there is to say about a row that is not `ok`: its message and its mismatches.
 std::vector<std::string> findings_of(const results::Row& row);
 /// Its warnings, and the scope of its check.
 std::vector<std::string> notes_of(const results::Row& row);
+/// Both, in one line.
+std::string remarks_of(const results::Row& row);
 
 /// In a form that --set takes back: "64MiB" for bytes, "2^26" for a large power of two.
 std::string value_text(const std::string& axis, const results::Value& value);
 std::string rate_text(double value, const std::string& unit);
 std::string time_text(double seconds);
 std::string threads_text(unsigned threads);
-std::string device_text(const results::Device& device);
+std::string device_label(const std::string& host, const std::string& id, bool with_host);
+std::string device_text(const results::Device& device, bool with_host);
 /// As in "15 ok, 1 wrong".
 std::string tally_text(const results::Document& document);
 

@@ -5,6 +5,8 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "results/grouping.hpp"
+
 namespace kerngauge::report {
 namespace {
 
@@ -33,7 +35,7 @@ std::string cell(const std::optional<Part>& part, Field Part::* field) {
   return part ? cell((*part).*field) : "";
 }
 
-std::string params_text(const results::Params& params) {
+std::string exact_params(const results::Params& params) {
   std::vector<std::string> parts;
   for (const auto& [axis, value] : params) {
     parts.push_back(axis + "=" +
@@ -49,16 +51,16 @@ std::optional<double> comparison(const Row& row, const char* name) {
 
 /// Titles and cells. New columns go at the end.
 std::vector<std::pair<const char*, std::string>> columns(const results::Document& document,
+                                                         const results::Device& device,
                                                          const Row& row) {
-  const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
   const results::Energy no_energy;
   const results::Energy& energy = row.energy ? *row.energy : no_energy;
   return {
       {"benchmark", cell(row.benchmark)},
       {"host", cell(row.host)},
       {"device", cell(row.device)},
-      {"device_name", device == document.devices.end() ? "" : cell(device->name)},
-      {"params", cell(params_text(row.params))},
+      {"device_name", cell(device.name)},
+      {"params", cell(exact_params(row.params))},
       {"status", name_of(row.status)},
       {"rate", cell(row.rate, &results::Rate::value)},
       {"unit", cell(row.rate, &results::Rate::unit)},
@@ -105,18 +107,23 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
       {"marginal_low", cell(energy.marginal, &results::Estimate::low)},
       {"marginal_high", cell(energy.marginal, &results::Estimate::high)},
       {"base_watts", cell(energy.base_watts, &results::Estimate::value)},
-      {"instructions", cell(fmt::to_string(fmt::join(row.instructions, " | ")))}};
+      {"instructions", cell(fmt::to_string(fmt::join(row.instructions, " | ")))},
+      {"verdict", device.health ? name_of(device.health->verdict) : ""}};
 }
 
 }  // namespace
 
 std::string to_csv(const results::Document& document) {
   std::string text;
-  for (const auto& [title, unused] : columns(document, {})) text += fmt::format("{},", title);
+  for (const auto& [title, unused] : columns(document, {}, {})) text += fmt::format("{},", title);
   text.back() = '\n';
-  for (const Row& row : document.results) {
-    for (const auto& [unused, value] : columns(document, row)) text += value + ",";
-    text.back() = '\n';
+  const auto rows = rows_by_device(document);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const Row* row : rows[i]) {
+      for (const auto& [unused, value] : columns(document, document.devices[i], *row))
+        (text += value) += ',';
+      text.back() = '\n';
+    }
   }
   return text;
 }

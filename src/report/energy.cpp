@@ -8,9 +8,7 @@
 #include "report/cells.hpp"
 
 namespace kerngauge::report {
-namespace {
 
-/// As in "6.65 pJ/op".
 std::string cost_text(double joules, const std::string& unit) {
   constexpr std::array prefixes{"", "m", "u", "n", "p"};
   std::size_t prefix = 0;
@@ -22,6 +20,8 @@ std::string cost_text(double joules, const std::string& unit) {
   return fmt::format("{:.{}f} {}J/{}", joules, decimals, prefixes[prefix],
                      unit.substr(0, unit.find('/')));
 }
+
+namespace {
 
 std::string watts_text(const std::optional<results::Estimate>& watts) {
   return watts ? fmt::format("{:.1f} ±{:.1f} W", watts->value, watts->high - watts->value)

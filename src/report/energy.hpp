@@ -8,7 +8,9 @@
 
 namespace kerngauge::report {
 
-/// `unit` is that of the row's rate, as in "B/s".
+/// As in "6.65 pJ/op". `unit` is that of the row's rate, as in "op/s".
+std::string cost_text(double joules, const std::string& unit);
+
 std::vector<std::string> energy_lines(const results::Energy& energy, const std::string& unit);
 
 }  // namespace kerngauge::report

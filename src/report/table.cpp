@@ -1,13 +1,14 @@
 #include "report/table.hpp"
 
-#include <fmt/color.h>
 #include <fmt/ranges.h>
 
-#include <sstream>
-#include <utility>
+#include <set>
 
 #include "report/cells.hpp"
+#include "report/health/text.hpp"
 #include "report/rankings.hpp"
+#include "report/terminal.hpp"
+#include "results/grouping.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -16,115 +17,94 @@ constexpr std::size_t letters = 26;
 
 /// `check` comes painted, which is why it is last and not padded.
 std::string line_of(bool math, const Cells& cells, const std::string& check) {
-  std::string head = fmt::format("{:{}} {}", cells.benchmark, math ? 15 : 26, cells.params);
-  const std::size_t head_width = math ? 38 : 57;
-  std::string before;
-  if (head.size() > head_width) {
-    before = wrapped("", head);
-    head.clear();
-  }
-  if (cells.rate.empty() && cells.error.empty())
-    return fmt::format("{}{:{}}  {}\n", before, head, head_width, check);
+  const std::string head = padded(
+      fmt::format("{:{}} {}", cells.benchmark, math ? 15 : 26, cells.params), math ? 38 : 57);
+  if (cells.rate.empty() && cells.error.empty()) return fmt::format("{}  {}\n", head, check);
   return fmt::format(
-      "{}{:{}} {:>13} {:>6} {:>7} {} {}\n", before, head, head_width, cells.rate, cells.interval,
+      "{} {:>13} {:>6} {:>7} {} {}\n", head, printable(cells.rate), cells.interval,
       cells.share_of_limit,
       math ? fmt::format("{:>4} {:>10} {:>9}", cells.loop, cells.speed_up, cells.error)
            : fmt::format("{:>6}", cells.speed_up),
       check);
 }
 
-std::string painted(bool colour, const fmt::text_style& style, const std::string& text) {
-  return colour ? fmt::format(style, "{}", text) : text;
+Tone tone_of(const results::Row& row) {
+  if (has_failed(row)) return Tone::bad;
+  return row.status == results::Status::ok && row.warnings.empty() ? Tone::good : Tone::doubtful;
 }
 
-fmt::text_style style_of(const results::Row& row) {
-  if (row.status == results::Status::wrong || row.status == results::Status::error) {
-    return fg(fmt::terminal_color::red) | fmt::emphasis::bold;
-  }
-  const bool clean = row.status == results::Status::ok && row.warnings.empty();
-  return fg(clean ? fmt::terminal_color::green : fmt::terminal_color::yellow);
-}
+char letter_of(std::size_t note) { return note < letters ? static_cast<char>('a' + note) : '*'; }
 
 }  // namespace
 
-std::string wrapped(const std::string& lead, const std::string& text) {
-  std::string all;
-  std::string line = lead;
-  const auto end_line = [&] { all += std::exchange(line, std::string(lead.size(), ' ')) + "\n"; };
-  std::istringstream paragraphs(text);
-  for (std::string paragraph; std::getline(paragraphs, paragraph); end_line()) {
-    while (lead.size() + paragraph.size() > table_width) {
-      const std::size_t room = table_width - lead.size();
-      const std::size_t space = paragraph.rfind(' ', room);
-      line += paragraph.substr(0, std::min(space, room));
-      paragraph.erase(0, space == std::string::npos ? room : space + 1);
-      end_line();
-    }
-    line += paragraph;
-  }
-  return all;
-}
-
 std::string Table::marks_for(const results::Row& row) {
   std::string marks;
-  for (const std::string& note : notes_of(row)) {
-    const auto index = static_cast<std::size_t>(std::ranges::find(notes_, note) - notes_.begin());
-    if (index == notes_.size()) notes_.push_back(note);
-    marks += index < letters ? static_cast<char>('a' + index) : '*';
-  }
+  for (const std::string& note : notes_of(row))
+    marks += letter_of(notes_.try_emplace(note, notes_.size()).first->second);
   return marks.substr(0, 3);  // No more fit; the notes themselves are all printed.
 }
 
-std::string Table::add_last_row(const results::Document& document) {
-  const results::Row& row = document.results.back();
+std::string Table::add_row(const std::string& device, const results::Row& row) {
   std::string text;
   const bool math = is_math(row);
-  if (row.device != device_ || math != math_) {
+  if (device != device_ || math != math_) {
     text += device_.empty() ? "" : "\n";
-    if (row.device != device_) {
-      const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
-      text += painted(colour_, fmt::emphasis::bold, wrapped("", device_text(*device)));
-    }
+    if (device != device_) text += painted(colour_, Tone::heading, wrapped("", device));
     const Cells titles = column_titles(math);
-    text += painted(colour_, fmt::emphasis::faint, line_of(math, titles, titles.check));
-    device_ = row.device;
+    text += painted(colour_, Tone::faint, line_of(math, titles, titles.check));
+    device_ = device;
     math_ = math;
   }
   const Cells cells = cells_of(row);
   const std::string marks = marks_for(row);
-  text +=
-      line_of(math, cells,
-              painted(colour_, style_of(row), cells.check) + (marks.empty() ? "" : " ") + marks);
+  text += line_of(math, cells,
+                  painted(colour_, tone_of(row), cells.check) + (marks.empty() ? "" : " ") + marks);
   for (const std::string& finding : findings_of(row)) text += wrapped("    ", finding);
   return text;
 }
 
-std::string Table::close(const results::Document& document) const {
-  std::string text = "\n";
-  for (std::size_t i = 0; i < notes_.size(); ++i) {
-    text += wrapped(fmt::format("{}  ", i < letters ? static_cast<char>('a' + i) : '*'), notes_[i]);
+std::string Table::add_last_row(const results::Document& document) {
+  const results::Row& row = document.results.back();
+  const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
+  return add_row(device_text(*device, false), row);
+}
+
+std::string Table::add_all_rows(const results::Document& document) {
+  std::string text;
+  const bool with_host = has_several_hosts(document);
+  const auto rows = rows_by_device(document);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::string device = device_text(document.devices[i], with_host);
+    for (const results::Row* row : rows[i]) text += add_row(device, *row);
   }
+  return text;
+}
+
+std::string Table::close(const results::Document& document) const {
+  std::vector<std::string> notes(notes_.size());
+  for (const auto& [note, place] : notes_)
+    notes[place] = wrapped(fmt::format("{}  ", letter_of(place)), note);
+  std::string text = fmt::format("{}{}", device_.empty() ? "" : "\n", fmt::join(notes, ""));
   const auto rankings = ranking_lines(document);
   if (!rankings.empty() && !notes_.empty()) text += "\n";
   for (const auto& [heading, line] : rankings) text += wrapped(fmt::format("{:14}", heading), line);
   std::string summary = tally_text(document) + ".";
-  std::vector<std::string> peers;
+  std::set<std::string> peers;
   unsigned threads = 0;
   bool follows_rows = false;
   for (const results::Row& row : document.results) {
     if (!row.baseline) continue;
-    if (std::ranges::count(peers, row.baseline->name) == 0) peers.push_back(row.baseline->name);
+    peers.insert(row.baseline->name);
     threads = std::max(threads, row.baseline->threads);
-    follows_rows |= results::find(row.params, "threads") != nullptr &&
-                    std::ranges::count(row.defaults, "threads") == 0;
+    follows_rows |= results::find(row.params, "threads") != nullptr && !is_default(row, "threads");
   }
-  if (!peers.empty()) {
+  if (!peers.empty() && !device_.empty()) {
     summary += fmt::format(" The CPU is {} on {}.", fmt::join(peers, " or "),
                            follows_rows ? "the row's `threads`" : threads_text(threads));
   }
-  if (std::ranges::any_of(document.results, is_math))
+  if (!device_.empty() && std::ranges::any_of(document.results, is_math))
     summary += " `loop` is the time of the loop alone, as a share of the row's.";
-  return text + wrapped("", summary);
+  return text + wrapped("", summary) + health_lines(document, colour_);
 }
 
 }  // namespace kerngauge::report

@@ -1,17 +1,12 @@
 // The table for a terminal, in 100 columns. It is given out a row at a time, as rows are measured.
 #pragma once
 
+#include <map>
 #include <string>
-#include <vector>
 
 #include "results/results.hpp"
 
 namespace kerngauge::report {
-
-inline constexpr std::size_t table_width = 100;
-
-/// `text` in lines that fit the table: the first begins with `lead`, and the rest line up under it.
-std::string wrapped(const std::string& lead, const std::string& text);
 
 class Table {
  public:
@@ -19,17 +14,19 @@ class Table {
 
   /// The lines for the document's last row, under a heading if it begins a device or a kind of row.
   std::string add_last_row(const results::Document& document);
-  /// The notes that the rows point to, what the columns mean, and the tally.
+  std::string add_all_rows(const results::Document& document);
+  /// The notes that the rows point to, what the columns mean, the tally, and any verdicts.
   [[nodiscard]] std::string close(const results::Document& document) const;
 
  private:
+  std::string add_row(const std::string& device, const results::Row& row);
   /// Marks such as "ab". Equal notes share a letter.
   std::string marks_for(const results::Row& row);
 
   bool colour_;
   std::string device_;
   bool math_ = false;
-  std::vector<std::string> notes_;
+  std::map<std::string, std::size_t> notes_;  ///< Each with its place.
 };
 
 }  // namespace kerngauge::report

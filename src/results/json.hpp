@@ -1,8 +1,7 @@
-// The JSON form of results.
+// Writing results as JSON.
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "results/results.hpp"
 
@@ -12,10 +11,5 @@ std::string to_json(const Document& document);
 /// On one line.
 std::string to_json(const Row& row);
 std::string to_json(const std::vector<Row>& rows);
-
-/// These throw InvalidArgument. They pass over fields that they do not know.
-Document document_from_json(std::string_view text);
-Row row_from_json(std::string_view text);
-std::vector<Row> rows_from_json(std::string_view text);
 
 }  // namespace kerngauge::results

@@ -5,9 +5,8 @@
 namespace kerngauge::results {
 namespace {
 
-/// Times are sampled to 1%. An energy is one window, and two of those agree to about 3%.
+/// Times are sampled to 1%.
 constexpr double time_noise = 1.01;
-constexpr double energy_noise = 1.03;
 
 std::optional<double> joules_of(const Row& row) {
   if (!row.energy || !row.rate || !row.time) return std::nullopt;
@@ -23,7 +22,7 @@ Params problem_of(const Row& row, const Tuning& tuning) {
 }
 
 bool is_within_noise(const Row& row, const Row& best, const Tuning& tuning) {
-  if (tuning.objective == "energy") return *joules_of(row) <= energy_noise * *joules_of(best);
+  if (tuning.objective == "energy") return *joules_of(row) <= (1 + energy_noise) * *joules_of(best);
   return row.time->median <= time_noise * best.time->median ||
          (row.time->low && *row.time->low <= best.time->high);
 }

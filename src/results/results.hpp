@@ -140,6 +140,9 @@ struct PowerSample {
   std::optional<double> clock_hz;
 };
 
+/// An energy is one window, and two of those agree to about this share.
+inline constexpr double energy_noise = 0.03;
+
 /// Of one window under unbroken load. Energies are joules for each unit of the row's rate.
 struct Energy {
   double watts = 0;
@@ -188,6 +191,38 @@ struct Row {
   std::optional<std::string> stage;
 };
 
+enum class Verdict : std::uint8_t { pass, warn, fail };
+inline constexpr std::array verdicts{Verdict::pass, Verdict::warn, Verdict::fail};
+
+struct Throttle {
+  std::string cause;
+  double share = 0;  ///< Of the readings under the soak.
+};
+
+/// What a device's sensors told during a check.
+struct Vitals {
+  std::optional<std::uint64_t> corrected_errors, uncorrected_errors;  ///< ECC's, during the check.
+  std::optional<std::uint64_t> earlier_uncorrected_errors;            ///< Since the driver loaded.
+  std::optional<bool> remapping_pending, remapping_failed;
+  std::vector<Throttle> throttles;
+  std::optional<unsigned> other_processes;
+  std::optional<unsigned> pcie_lanes, pcie_most_lanes, pcie_generation, pcie_most_generation;
+  std::optional<double> power_cap, default_power_cap, most_watts, most_celsius;
+  std::vector<PowerSample> trace;
+};
+
+struct Finding {
+  Verdict verdict = Verdict::warn;
+  std::string kind;
+  std::string text;
+};
+
+struct Health {
+  Verdict verdict = Verdict::pass;
+  std::vector<Finding> findings;
+  Vitals vitals;
+};
+
 struct Device {
   std::string id;
   std::string name;
@@ -198,6 +233,25 @@ struct Device {
   std::optional<unsigned> compute_units;
   std::optional<double> clock_hz;
   std::optional<std::uint64_t> memory_bytes;
+  std::optional<double> memory_bytes_per_s;
+  std::optional<bool> is_gpu;
+  /// Set where this many of the run's devices, itself included, are the same hardware.
+  std::optional<unsigned> sharers;
+  std::optional<Health> health;
+};
+
+/// A row that is far slower than the same row on like devices.
+struct Outlier {
+  std::string host;
+  std::string device;
+  std::string benchmark;
+  Params params;
+  std::vector<std::string> defaults;
+  double rate = 0;
+  double typical = 0;
+  std::string unit;
+  unsigned devices = 0;  ///< That have the row, this one included.
+  Verdict verdict = Verdict::warn;
 };
 
 /// A configuration, and what one launch of it takes.
@@ -235,7 +289,26 @@ struct Document {
   std::vector<Device> devices;
   std::vector<Row> results;
   std::optional<Tuning> tuning;
+  std::vector<Outlier> outliers;
 };
+
+/// Whether it has a time and a rate that may be shown.
+inline bool is_measured(const Row& row) {
+  return (row.status == Status::ok || row.status == Status::unchecked) && row.time && row.rate;
+}
+
+inline bool has_failed(const Row& row) {
+  return row.status == Status::wrong || row.status == Status::error;
+}
+
+/// Such a figure is never a headline.
+inline bool is_over_limit(const Row& row) {
+  return row.rate && row.rate->limit && row.rate->value > *row.rate->limit;
+}
+
+constexpr const char* name_of(Verdict verdict) {
+  return verdict == Verdict::pass ? "PASS" : verdict == Verdict::warn ? "WARN" : "FAIL";
+}
 
 constexpr const char* name_of(Status status) {
   if (status == Status::ok) return "ok";

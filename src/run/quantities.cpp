@@ -67,4 +67,12 @@ Seconds parse_duration(std::string_view text) {
   return Seconds(*seconds);
 }
 
+double parse_percentage(std::string_view text) {
+  // A bare 0.5 could be a half, or half a percent.
+  const auto percent = with_unit(system::trimmed(text), {{"%", 1}});
+  if (!percent || !std::isfinite(*percent))
+    throw InvalidArgument(fmt::format("'{}' is not a percentage; write it as 5% or 2.5%", text));
+  return *percent / 100;
+}
+
 }  // namespace kerngauge::run

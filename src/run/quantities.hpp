@@ -1,4 +1,5 @@
-// Sizes and times as people type them. Both throw InvalidArgument, with the forms that work.
+// Sizes, times and shares as people type them. Each throws InvalidArgument, with the forms that
+// work.
 #pragma once
 
 #include <cstdint>
@@ -13,5 +14,8 @@ std::uint64_t parse_size(std::string_view text);
 
 /// "200ms", "30s" or "10min"; up to a week.
 Seconds parse_duration(std::string_view text);
+
+/// "5%" gives 0.05.
+double parse_percentage(std::string_view text);
 
 }  // namespace kerngauge::run

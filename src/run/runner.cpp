@@ -24,7 +24,9 @@ results::Device record_of(const DeviceInfo& info) {
           .uuid = if_told(info.uuid),
           .compute_units = if_told(info.compute_units),
           .clock_hz = if_told(info.clock_hz),
-          .memory_bytes = if_told(info.memory_bytes)};
+          .memory_bytes = if_told(info.memory_bytes),
+          .memory_bytes_per_s = if_told(info.memory_bytes_per_s),
+          .is_gpu = info.is_gpu};
 }
 
 /// NVRTC builds on all threads at once, so the kernels of many rows are built together.

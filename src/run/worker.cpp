@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "results/json.hpp"
+#include "results/reading.hpp"
 #include "run/channel.hpp"
 #include "run/programs.hpp"
 #include "suites/launch_axes.hpp"

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "results/json.hpp"
+#include "results/reading.hpp"
 
 namespace kerngauge::run {
 namespace {

@@ -8,6 +8,7 @@
 #include "suites/link/link_suite.hpp"
 #include "suites/math/math_suite.hpp"
 #include "suites/memory/memory_suite.hpp"
+#include "suites/soak/soak_suite.hpp"
 
 namespace kerngauge::suites {
 
@@ -18,6 +19,7 @@ Catalog catalog() {
     all.insert(all.end(), suite.begin(), suite.end());
   }
   std::ranges::move(energy_suite(all), std::back_inserter(all));
+  std::ranges::move(soak_suite(all), std::back_inserter(all));
   return all;
 }
 

@@ -1,7 +1,7 @@
 // What the program does when benchmarks go wrong, or it is stopped.
 #include <csignal>
 
-#include "results/json.hpp"
+#include "results/reading.hpp"
 #include "support/devices.hpp"
 #include "support/process.hpp"
 

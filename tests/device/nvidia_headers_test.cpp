@@ -60,6 +60,8 @@ TEST(NvidiaHeaders, GiveEachConstantOurValue) {
   CHECK_CONSTANT(sizeof(nvmlFieldValue_t), sizeof(NvmlField))
   CHECK_CONSTANT(offsetof(nvmlFieldValue_t, nvmlReturn), offsetof(NvmlField, status))
   CHECK_CONSTANT(offsetof(nvmlFieldValue_t, value), offsetof(NvmlField, value))
+  CHECK_CONSTANT(sizeof(nvmlMemory_t), sizeof(NvmlMemory))
+  CHECK_CONSTANT(offsetof(nvmlMemory_t, free), offsetof(NvmlMemory, free))
   KG_NVML_THROTTLES(CHECK_THROTTLE)
   CHECK_CONSTANT(CU_MEMHOSTALLOC_DEVICEMAP, KG_CUDA_HOST_ALLOC_MAPPED)
   CHECK_CONSTANT(sizeof(CUuuid), 16)

@@ -8,6 +8,7 @@
 #include "report/cells.hpp"
 #include "report/csv.hpp"
 #include "results/json.hpp"
+#include "results/reading.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
 #include "support/process.hpp"

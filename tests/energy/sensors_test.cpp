@@ -5,21 +5,13 @@
 
 #include "measure/energy/meter.hpp"
 #include "support/devices.hpp"
-#include "support/process.hpp"
+#include "support/nvml.hpp"
 
 namespace kerngauge::test {
 namespace {
 
 using namespace measure::energy;
 using testing::HasSubstr;
-
-DeviceInfo nvidia(char uuid_digit, const char* pci_address = "") {
-  return {.id = "cuda:0",
-          .uuid = std::string(32, uuid_digit),
-          .is_gpu = true,
-          .compute_capability = 90,
-          .pci_address = pci_address};
-}
 
 // These three run only by the fourth, with the fake library.
 
@@ -53,10 +45,7 @@ TEST(FakeNvml, DISABLED_PowerIsIntegratedWhereThereIsNoCounter) {
 }
 
 TEST(Nvml, IsReadRightly) {
-  const Outcome outcome = Sandbox().run(
-      fmt::format("LD_LIBRARY_PATH={}:$LD_LIBRARY_PATH OCL_ICD_VENDORS=. CUDA_VISIBLE_DEVICES= "
-                  "kerngauge_tests --gtest_also_run_disabled_tests --gtest_filter='FakeNvml.*'",
-                  program_path("../lib/fake_nvml").string()));
+  const Outcome outcome = run_with_fake_nvml("FakeNvml");
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_THAT(outcome.out, HasSubstr("[  PASSED  ] 3 tests"));
 }

@@ -1,7 +1,5 @@
 #include "fakes/fake_device.hpp"
 
-#include "device/backend.hpp"
-
 namespace kerngauge::test {
 namespace {
 
@@ -69,7 +67,9 @@ class FakeBackend final : public Backend {
   std::shared_ptr<Memory> allocate(std::size_t size) override {
     if (faults_.refuses_memory) throw OutOfMemory("the fake device is full");
     if (faults_.on_allocate) faults_.on_allocate(size);
-    return real_.backend().allocate(size);
+    auto memory = real_.backend().allocate(size);
+    if (faults_.on_allocated) faults_.on_allocated({memory.get(), 0, size});
+    return memory;
   }
   std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) override {
     return real_.backend().allocate_pinned(size);

@@ -4,7 +4,7 @@
 #include <functional>
 #include <kerngauge/kerngauge.hpp>
 
-#include "device/program.hpp"
+#include "device/backend.hpp"
 
 namespace kerngauge::test {
 
@@ -13,6 +13,7 @@ struct Faults {
   std::function<void(Bytes&)> on_upload;
   std::function<void(std::size_t size)> on_fill;
   std::function<void(std::size_t size)> on_allocate;
+  std::function<void(device::Region)> on_allocated;
   std::function<void(device::Program&)> on_build;
   std::function<void(unsigned grid)> on_launch;
   std::function<double(double seconds)> timer;

@@ -1,5 +1,7 @@
-// A libnvidia-ml.so.1 with four GPUs. GPU n draws 100 (n + 1) watts, its UUID begins with the digit
-// n, and it is on PCI bus n. GPU 1 is shared and capped, 2 has no counter, and 3 is split by MIG.
+// A libnvidia-ml.so.1 with ten GPUs. GPU n draws 100 (n + 1) watts, its UUID begins with the digit
+// n, and it is on PCI bus n. GPU 0 is sound. 1 is shared and capped, 2 has no counter, and 3 is
+// split by MIG. 4 gets uncorrected ECC errors and 5 corrected ones. 6 is at its thermal limit, 7
+// under the power brake, 8 on a narrow and slow link, and 9 has its power cap turned down.
 #include <chrono>
 
 #include "device/cuda/declarations.hpp"
@@ -9,7 +11,7 @@ namespace {
 constexpr int not_supported = 3;
 constexpr int not_found = 6;
 
-int gpus[] = {0, 1, 2, 3};
+int gpus[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
 int instance = -1;
 
 template <class T>
@@ -19,7 +21,7 @@ int answer(T* place, auto value) {
 }
 
 int by_digit(char digit, int** gpu) {
-  return digit >= '0' && digit <= '3' ? answer(gpu, &gpus[digit - '0']) : not_found;
+  return digit >= '0' && digit <= '9' ? answer(gpu, &gpus[digit - '0']) : not_found;
 }
 
 }  // namespace
@@ -54,8 +56,33 @@ int nvmlDeviceGetFieldValues(const int* gpu, int /*count*/,
 int nvmlDeviceGetPowerUsage(const int* gpu, unsigned* milliwatts) {
   return answer(milliwatts, *gpu == 2 ? 300'000 : 1);
 }
-int nvmlDeviceGetEnforcedPowerLimit(int* /*gpu*/, unsigned* milliwatts) {
+int nvmlDeviceGetEnforcedPowerLimit(const int* gpu, unsigned* milliwatts) {
+  return answer(milliwatts, *gpu == 9 ? 350'000 : 700'000);
+}
+int nvmlDeviceGetPowerManagementDefaultLimit(int* /*gpu*/, unsigned* milliwatts) {
   return answer(milliwatts, 700'000);
+}
+int nvmlDeviceGetTotalEccErrors(const int* gpu, int uncorrected, int /*counter*/,
+                                unsigned long long* count) {
+  static unsigned so_far[10];
+  return answer(count, *gpu == (uncorrected != 0 ? 4 : 5) ? so_far[*gpu]++ : 0);
+}
+int nvmlDeviceGetRemappedRows(const int* gpu, unsigned* /*corrected*/, unsigned* /*uncorrected*/,
+                              unsigned* pending, unsigned* failed) {
+  return answer(pending, *gpu == 5) + answer(failed, *gpu == 4);
+}
+int nvmlDeviceGetMaxPcieLinkGeneration(int* /*gpu*/, unsigned* generation) {
+  return answer(generation, 5);
+}
+int nvmlDeviceGetCurrPcieLinkGeneration(const int* gpu, unsigned* generation) {
+  return answer(generation, *gpu == 8 ? 3 : 5);
+}
+int nvmlDeviceGetMaxPcieLinkWidth(int* /*gpu*/, unsigned* lanes) { return answer(lanes, 16); }
+int nvmlDeviceGetCurrPcieLinkWidth(const int* gpu, unsigned* lanes) {
+  return answer(lanes, *gpu == 8 ? 4 : 16);
+}
+int nvmlDeviceGetMemoryInfo(int* /*gpu*/, kerngauge::device::cuda::NvmlMemory* memory) {
+  return answer(&memory->free, 40ULL << 30);
 }
 int nvmlDeviceGetTemperature(int* /*gpu*/, int /*sensor*/, unsigned* celsius) {
   return answer(celsius, 55);
@@ -64,10 +91,10 @@ int nvmlDeviceGetClockInfo(int* /*gpu*/, int clock, unsigned* megahertz) {
   return answer(megahertz, 1000 * clock);
 }
 int nvmlDeviceGetCurrentClocksEventReasons(const int* gpu, unsigned long long* reasons) {
-  return answer(reasons, *gpu == 1 ? 4 : 0);
+  return answer(reasons, *gpu == 1 ? 0x4 : *gpu == 6 ? 0x20 : *gpu == 7 ? 0x80 : 0);
 }
 int nvmlDeviceGetComputeRunningProcesses_v3(const int* gpu, unsigned* count, void* /*list*/) {
-  return 7 + answer(count, *gpu == 1 ? 3 : 1);
+  return 7 + answer(count, *gpu == 1 ? 3 : 0);
 }
 int nvmlDeviceGetGraphicsRunningProcesses_v3(int* /*gpu*/, unsigned* count, void* /*list*/) {
   return answer(count, 0);

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "fakes/copy_benchmark.hpp"
 #include "fakes/fake_device.hpp"
+#include "fakes/faulty_checkup.hpp"
 #include "fakes/faulty_kernels.hpp"
 #include "suites/cipher/cipher_suite.hpp"
 
@@ -101,5 +102,7 @@ suites::Catalog faulty_catalog() {
 }  // namespace kerngauge::test
 
 int main(int argc, char** argv) {
-  return kerngauge::cli::program(argc, argv, kerngauge::test::faulty_catalog());
+  auto catalog = kerngauge::test::faulty_catalog();
+  std::ranges::move(kerngauge::test::faulty_checkup(), std::back_inserter(catalog));
+  return kerngauge::cli::program(argc, argv, catalog);
 }

@@ -6,6 +6,7 @@
 #include "fakes/spoilt_math.cl.hpp"
 #include "report/cells.hpp"
 #include "results/json.hpp"
+#include "results/reading.hpp"
 #include "suites/math/loop.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"

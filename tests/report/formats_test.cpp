@@ -6,6 +6,7 @@
 #include "report/markdown.hpp"
 #include "report/table.hpp"
 #include "results/json.hpp"
+#include "results/reading.hpp"
 #include "support/devices.hpp"
 #include "support/process.hpp"
 
@@ -89,7 +90,8 @@ TEST(Formats, AllSayWhenARunIsNotComplete) {
 TEST(StoredResults, OfSchemaOneOpenWhole) {
   if (!std::filesystem::exists(SOURCE_DIR)) GTEST_SKIP() << "the source tree is not here";
   for (const char* path : {SOURCE_DIR "/tests/report/schema_1.json",
-                           SOURCE_DIR "/tests/report/schema_1_math_energy.json"}) {
+                           SOURCE_DIR "/tests/report/schema_1_math_energy.json",
+                           SOURCE_DIR "/tests/report/schema_1_check.json"}) {
     const std::string text = test::read_file(path);
     const auto stored = nlohmann::json::parse(text).flatten();
     const auto again = nlohmann::json::parse(to_json(results::document_from_json(text))).flatten();
@@ -97,13 +99,6 @@ TEST(StoredResults, OfSchemaOneOpenWhole) {
     for (const auto& [pointer, value] : stored.items())
       EXPECT_EQ(again.at(pointer), value) << pointer;
   }
-}
-
-TEST(StoredResults, ThatCannotBeReadAreRefused) {
-  EXPECT_THAT([] { results::document_from_json(R"({"schema": 2, "version": "9.0"})"); },
-              test::throws<InvalidArgument>("later kerngauge, 9.0"));
-  EXPECT_THAT([] { results::document_from_json("[1"); },
-              test::throws<InvalidArgument>("cannot be read"));
 }
 
 }  // namespace

@@ -18,6 +18,11 @@ struct NvmlField {
   alignas(8) unsigned value;
 };
 
+/// nvmlMemory_t.
+struct NvmlMemory {
+  unsigned long long total, free, used;
+};
+
 }  // namespace kerngauge::device::cuda
 
 #define KG_CUDA_FUNCTIONS(X)                                                                \
@@ -108,31 +113,40 @@ struct NvmlField {
   X(nvrtcGetPTXSize, int(Handle, std::size_t*))                                          \
   X(nvrtcGetPTX, int(Handle, char*))
 
-#define KG_NVML_FUNCTIONS(X)                                                     \
-  X(nvmlInit_v2, int())                                                          \
-  X(nvmlErrorString, const char*(int))                                           \
-  X(nvmlDeviceGetHandleByPciBusId_v2, int(const char*, Handle*))                 \
-  X(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, int(Handle, Handle*))          \
-  X(nvmlDeviceGetMigMode, int(Handle, unsigned*, unsigned*))                     \
-  X(nvmlDeviceGetTotalEnergyConsumption, int(Handle, unsigned long long*))       \
-  X(nvmlDeviceGetFieldValues, int(Handle, int, void*))                           \
-  X(nvmlDeviceGetPowerUsage, int(Handle, unsigned*))                             \
-  X(nvmlDeviceGetEnforcedPowerLimit, int(Handle, unsigned*))                     \
-  X(nvmlDeviceGetTemperature, int(Handle, int, unsigned*))                       \
-  X(nvmlDeviceGetClockInfo, int(Handle, int, unsigned*))                         \
-  X(nvmlDeviceGetComputeRunningProcesses_v3, int(Handle, unsigned*, void*))      \
-  X(nvmlDeviceGetGraphicsRunningProcesses_v3, int(Handle, unsigned*, void*))     \
-  X(nvmlSystemGetDriverVersion, int(char*, unsigned))                            \
-  X(nvmlDeviceGetHandleByUUID, int(const char*, Handle*))                        \
-  X(nvmlDeviceGetMaxPcieLinkGeneration, int(Handle, unsigned*))                  \
-  X(nvmlDeviceGetCurrPcieLinkWidth, int(Handle, unsigned*))                      \
-  X(nvmlDeviceGetCurrentClocksThrottleReasons, int(Handle, unsigned long long*)) \
+#define KG_NVML_FUNCTIONS(X)                                                            \
+  X(nvmlInit_v2, int())                                                                 \
+  X(nvmlErrorString, const char*(int))                                                  \
+  X(nvmlDeviceGetHandleByPciBusId_v2, int(const char*, Handle*))                        \
+  X(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, int(Handle, Handle*))                 \
+  X(nvmlDeviceGetMigMode, int(Handle, unsigned*, unsigned*))                            \
+  X(nvmlDeviceGetTotalEnergyConsumption, int(Handle, unsigned long long*))              \
+  X(nvmlDeviceGetFieldValues, int(Handle, int, void*))                                  \
+  X(nvmlDeviceGetPowerUsage, int(Handle, unsigned*))                                    \
+  X(nvmlDeviceGetEnforcedPowerLimit, int(Handle, unsigned*))                            \
+  X(nvmlDeviceGetTemperature, int(Handle, int, unsigned*))                              \
+  X(nvmlDeviceGetClockInfo, int(Handle, int, unsigned*))                                \
+  X(nvmlDeviceGetComputeRunningProcesses_v3, int(Handle, unsigned*, void*))             \
+  X(nvmlDeviceGetGraphicsRunningProcesses_v3, int(Handle, unsigned*, void*))            \
+  X(nvmlSystemGetDriverVersion, int(char*, unsigned))                                   \
+  X(nvmlDeviceGetHandleByUUID, int(const char*, Handle*))                               \
+  X(nvmlDeviceGetMaxPcieLinkGeneration, int(Handle, unsigned*))                         \
+  X(nvmlDeviceGetCurrPcieLinkGeneration, int(Handle, unsigned*))                        \
+  X(nvmlDeviceGetMaxPcieLinkWidth, int(Handle, unsigned*))                              \
+  X(nvmlDeviceGetPowerManagementDefaultLimit, int(Handle, unsigned*))                   \
+  X(nvmlDeviceGetMemoryInfo, int(Handle, void*))                                        \
+  X(nvmlDeviceGetTotalEccErrors, int(Handle, int, int, unsigned long long*))            \
+  X(nvmlDeviceGetRemappedRows, int(Handle, unsigned*, unsigned*, unsigned*, unsigned*)) \
+  X(nvmlDeviceGetCurrPcieLinkWidth, int(Handle, unsigned*))                             \
+  X(nvmlDeviceGetCurrentClocksThrottleReasons, int(Handle, unsigned long long*))        \
   X(nvmlDeviceGetCurrentClocksEventReasons, int(Handle, unsigned long long*))
 
-#define KG_NVML_CONSTANTS(X)         \
-  X(NVML_ERROR_INSUFFICIENT_SIZE, 7) \
-  X(NVML_TEMPERATURE_GPU, 0)         \
-  X(NVML_CLOCK_SM, 1)                \
+#define KG_NVML_CONSTANTS(X)               \
+  X(NVML_ERROR_INSUFFICIENT_SIZE, 7)       \
+  X(NVML_TEMPERATURE_GPU, 0)               \
+  X(NVML_MEMORY_ERROR_TYPE_CORRECTED, 0)   \
+  X(NVML_MEMORY_ERROR_TYPE_UNCORRECTED, 1) \
+  X(NVML_VOLATILE_ECC, 0)                  \
+  X(NVML_CLOCK_SM, 1)                      \
   X(NVML_CLOCK_MEM, 2)
 
 /// nvml.h has this one as the macro NVML_FI_DEV_POWER_INSTANT.

@@ -28,12 +28,18 @@ constexpr std::array throttles{KG_NVML_THROTTLES(KG_THROTTLE)};
 
 KG_NVML_CONSTANTS(KG_CONSTANT)
 
-/// The last argument of `function`, times `scale`.
+/// The last argument of `function`.
+template <class Raw = unsigned>
+std::optional<Raw> answer(const auto& function, Handle gpu, auto... arguments) {
+  Raw raw{};
+  if (gpu == nullptr || !function || function(gpu, arguments..., &raw) != 0) return std::nullopt;
+  return raw;
+}
+
 template <class Raw = unsigned>
 std::optional<double> reading(double scale, const auto& function, Handle gpu, auto... arguments) {
-  Raw raw = 0;
-  if (gpu == nullptr || !function || function(gpu, arguments..., &raw) != 0) return std::nullopt;
-  return scale * static_cast<double>(raw);
+  const auto raw = answer<Raw>(function, gpu, arguments...);
+  return raw ? std::optional(scale * static_cast<double>(*raw)) : std::nullopt;
 }
 
 Handle find(const DeviceInfo& device) {
@@ -87,6 +93,40 @@ std::optional<double> Gpu::power_cap_watts() const {
   return reading(1e-3, nvml().nvmlDeviceGetEnforcedPowerLimit, handle_);
 }
 
+std::optional<double> Gpu::default_power_cap_watts() const {
+  return reading(1e-3, nvml().nvmlDeviceGetPowerManagementDefaultLimit, handle_);
+}
+
+std::optional<unsigned> Gpu::pcie_generation_now() const {
+  return answer(nvml().nvmlDeviceGetCurrPcieLinkGeneration, handle_);
+}
+
+std::optional<unsigned> Gpu::most_pcie_lanes() const {
+  return answer(nvml().nvmlDeviceGetMaxPcieLinkWidth, handle_);
+}
+
+std::optional<std::uint64_t> Gpu::free_bytes() const {
+  const auto memory = answer<cuda::NvmlMemory>(nvml().nvmlDeviceGetMemoryInfo, handle_);
+  return memory ? std::optional<std::uint64_t>(memory->free) : std::nullopt;
+}
+
+MemoryFaults Gpu::memory_faults() const {
+  const auto errors = [&](int kind) {
+    return answer<unsigned long long>(nvml().nvmlDeviceGetTotalEccErrors, handle_, kind,
+                                      NVML_VOLATILE_ECC);
+  };
+  MemoryFaults faults{errors(NVML_MEMORY_ERROR_TYPE_CORRECTED),
+                      errors(NVML_MEMORY_ERROR_TYPE_UNCORRECTED)};
+  std::array<unsigned, 2> rows{};
+  unsigned pending = 0;
+  if (const auto failed =
+          answer(nvml().nvmlDeviceGetRemappedRows, handle_, rows.data(), &rows[1], &pending)) {
+    faults.remapping_pending = pending != 0;
+    faults.remapping_failed = *failed != 0;
+  }
+  return faults;
+}
+
 std::optional<double> Gpu::celsius() const {
   return reading(1, nvml().nvmlDeviceGetTemperature, handle_, NVML_TEMPERATURE_GPU);
 }
@@ -119,12 +159,9 @@ bool Gpu::is_partitioned() const {
 }
 
 std::pair<unsigned, unsigned> Gpu::pcie_link() const {
-  unsigned generation = 0;
-  unsigned lanes = 0;
-  const bool told = handle_ != nullptr &&
-                    nvml().nvmlDeviceGetMaxPcieLinkGeneration(handle_, &generation) == 0 &&
-                    nvml().nvmlDeviceGetCurrPcieLinkWidth(handle_, &lanes) == 0;
-  return told ? std::pair(generation, lanes) : std::pair(0U, 0U);
+  const auto generation = answer(nvml().nvmlDeviceGetMaxPcieLinkGeneration, handle_);
+  const auto lanes = answer(nvml().nvmlDeviceGetCurrPcieLinkWidth, handle_);
+  return generation && lanes ? std::pair(*generation, *lanes) : std::pair(0U, 0U);
 }
 
 std::vector<std::string> Gpu::throttle_causes() const {

@@ -1,0 +1,115 @@
+#include "report/compare/change.hpp"
+
+#include <cmath>
+
+namespace kerngauge::report {
+namespace {
+
+using RowPair = Both<const results::Row*>;
+
+/// A GPU's clock differs this much between runs whose own samples all agree.
+constexpr double drift = 0.01;
+
+Change judged(Both<double> values, results::Estimate share, double threshold) {
+  Outcome outcome = Outcome::same;
+  if (share.value > threshold) outcome = share.low > 0 ? Outcome::worse : Outcome::noisy;
+  if (1 / (1 + share.value) > 1 + threshold)
+    outcome = share.high < 0 ? Outcome::better : Outcome::noisy;
+  return {values, share, outcome};
+}
+
+/// `reach` is how far each value may be off, as a logarithm.
+Change ratio_of(Both<double> values, Both<double> reach, double threshold) {
+  const double ratio = values.after / values.before;
+  const double factor = std::exp(std::hypot(reach.before, reach.after));
+  return judged(values, {ratio - 1, ratio / factor - 1, ratio * factor - 1}, threshold);
+}
+
+/// The median's own interval is too narrow for this: samples of one run share its conditions.
+double time_reach(const results::Row& row) {
+  const results::Time& time = *row.time;
+  double reach = std::max({drift, std::log(time.median / time.low.value_or(time.median)),
+                           std::log(time.high.value_or(time.median) / time.median)});
+  if (std::vector<double> sorted = time.samples; !sorted.empty()) {
+    std::ranges::sort(sorted);
+    const std::size_t quarter = sorted.size() / 4;
+    const double spread = (sorted[sorted.size() - 1 - quarter] - sorted[quarter]) / time.median;
+    // Under a busy host, transfers move between runs by several times their spread within one.
+    reach = std::max(reach, std::log1p(is_link(row) ? 3 * spread : spread / 2));
+  }
+  return reach;
+}
+
+/// A user's `work` may have been rewritten for the same job. Ours is true, and may follow the
+/// device.
+bool goes_by_rate(RowPair rows) {
+  const auto work = [](const results::Row& row) { return row.rate->value * row.time->median; };
+  return !rows.after->benchmark.starts_with("kernel/") &&
+         rows.before->rate->unit == rows.after->rate->unit &&
+         std::abs(work(*rows.after) / work(*rows.before) - 1) > 1e-6;
+}
+
+std::optional<Change> error_change(RowPair rows, bool same_seed, double threshold) {
+  const auto& before = rows.before->accuracy;
+  const auto& after = rows.after->accuracy;
+  if (!before || !after || !before->max_ulp || !after->max_ulp) return std::nullopt;
+  // Rounding alone gives a half.
+  const Both<double> worst{std::max(*before->max_ulp, 0.5), std::max(*after->max_ulp, 0.5)};
+  const bool same_inputs = before->inputs == after->inputs && before->range == after->range &&
+                           (same_seed || (before->exhaustive && after->exhaustive));
+  // Among other inputs the worst is a matter of luck, the more so the rarer and larger it is.
+  const double luck = same_inputs ? 1 : std::max(2.0, std::min(worst.before, worst.after));
+  Change change = ratio_of(worst, {std::log(luck), 0}, threshold);
+  change.values = {*before->max_ulp, *after->max_ulp};
+  if (same_inputs && after->lost > before->lost) change.outcome = Outcome::worse;
+  return change;
+}
+
+std::optional<Change> energy_change(RowPair rows, double threshold) {
+  const auto& before = rows.before->energy;
+  const auto& after = rows.after->energy;
+  if (!before || !after || before->per_unit <= 0 || after->per_unit <= 0) return std::nullopt;
+  const auto reach = [](const results::Energy& energy) {
+    return std::log1p(energy.steady ? results::energy_noise : 2 * results::energy_noise);
+  };
+  Both<double> joules{before->per_unit, after->per_unit};
+  if (!goes_by_rate(rows)) {
+    joules.before *= rows.before->rate->value * rows.before->time->median;
+    joules.after *= rows.after->rate->value * rows.after->time->median;
+  }
+  Change change = ratio_of(joules, {reach(*before), reach(*after)}, threshold);
+  change.values = {before->per_unit, after->per_unit};
+  return change;
+}
+
+Outcome without_both(RowPair rows) {
+  if (has_failed(*rows.after)) return has_failed(*rows.before) ? Outcome::failing : Outcome::broken;
+  return has_failed(*rows.before) && is_measured(*rows.after) ? Outcome::mended
+                                                              : Outcome::unmeasured;
+}
+
+}  // namespace
+
+const char* name_of(Outcome outcome) {
+  constexpr std::array names{"broken", "worse", "failing", "mended",
+                             "better", "noisy", "same",    "unmeasured"};
+  return names[static_cast<std::size_t>(outcome)];
+}
+
+RowChange change_in(RowPair rows, bool same_seed, double threshold) {
+  const auto& [before, after] = rows;
+  if (!is_measured(*before) || !is_measured(*after)) return {rows, without_both(rows)};
+  RowChange change{.rows = rows, .outcome = Outcome::same, .by_rate = goes_by_rate(rows)};
+  const Both<double> times = change.by_rate
+                                 ? Both<double>{1 / before->rate->value, 1 / after->rate->value}
+                                 : Both<double>{before->time->median, after->time->median};
+  change.time = ratio_of(times, {time_reach(*before), time_reach(*after)}, threshold);
+  change.error = error_change(rows, same_seed, threshold);
+  change.energy = energy_change(rows, threshold);
+  for (const auto& part : {change.time, change.error, change.energy}) {
+    if (part) change.outcome = std::min(change.outcome, part->outcome);
+  }
+  return change;
+}
+
+}  // namespace kerngauge::report

@@ -1,0 +1,42 @@
+// How one row has changed, and whether that is more than noise. docs/compare.md gives the method.
+#pragma once
+
+#include "report/compare/pairing.hpp"
+
+namespace kerngauge::report {
+
+/// From the gravest to the least.
+enum class Outcome : std::uint8_t {
+  broken,
+  worse,
+  failing,
+  mended,
+  better,
+  noisy,
+  same,
+  unmeasured
+};
+inline constexpr std::array outcomes{Outcome::broken, Outcome::worse,     Outcome::failing,
+                                     Outcome::mended, Outcome::better,    Outcome::noisy,
+                                     Outcome::same,   Outcome::unmeasured};
+
+const char* name_of(Outcome outcome);
+
+/// Of a cost, so more is worse. 0.1 is a tenth more.
+struct Change {
+  Both<double> values;
+  results::Estimate share;
+  Outcome outcome;
+};
+
+struct RowChange {
+  Both<const results::Row*> rows;
+  Outcome outcome;
+  std::optional<Change> time, error, energy;
+  /// The launches did different amounts of work, so `time` is for one unit of the rate.
+  bool by_rate = false;
+};
+
+RowChange change_in(Both<const results::Row*> rows, bool same_seed, double threshold);
+
+}  // namespace kerngauge::report

@@ -1,0 +1,28 @@
+// What each model of device does in a document, and which devices fall short of it.
+#pragma once
+
+#include <unordered_map>
+
+#include "results/results.hpp"
+
+namespace kerngauge::report {
+
+class Norms {
+ public:
+  explicit Norms(const results::Document& document);
+
+  /// How the row stands against those of like devices, with a PASS if it keeps up. Nothing if they
+  /// have no such row.
+  [[nodiscard]] std::optional<results::Outlier> hold(const results::Device& device,
+                                                     const results::Row& row) const;
+
+ private:
+  std::unordered_map<std::string, std::vector<double>> rates_;  ///< Sorted.
+};
+
+std::vector<results::Outlier> outliers_in(const results::Document& document);
+
+/// Devices that are the same hardware are soaked together, and slow each other.
+bool was_crowded(const results::Device& device, const results::Row& row);
+
+}  // namespace kerngauge::report

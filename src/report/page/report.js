@@ -1,0 +1,153 @@
+// The page of a run: its devices, headlines and faults, then figures, then every row.
+
+const rows = data.rows.map(row => {
+  const [device, place, notes] = row.places;
+  return Object.assign(
+      row, data.cases[place], {device: data.devices[device], notes: data.notes[notes]});
+});
+const rowsOf = grouped(rows, row => row.device);
+const measured = all => all.filter(row => row.rate !== undefined);
+
+const deviceColumn = {
+  title: 'device',
+  text: item => item.device.label
+};
+
+function devicesSection() {
+  return section(
+      'devices', 'Devices',
+      table(
+          data.devices,
+          [
+            {title: 'verdict', text: device => device.verdict, toned: true},
+            {title: 'device', text: device => device.label},
+            {title: 'name', text: device => device.name},
+            {
+              title: 'host',
+              text: device => device.label.startsWith(device.host) ? '' : device.host
+            },
+            {title: 'driver', text: device => device.software},
+            {title: 'sensors', text: device => device.vitals, style: 'prose'},
+          ],
+          8));
+}
+
+function headline(row) {
+  const [rate, , share] = row.cells;
+  const filled = element('div');
+  filled.style.width = `${row.limit ? 100 * row.rate / row.limit : 0}%`;
+  return element(
+      'div.card', element('div', row.benchmark), element('div.rate', rate),
+      row.limit && element('div.meter', filled),
+      element(
+          'div.faint',
+          row.limit ? `${share} of ${scaled(row.limit, {})}${row.unit}` : 'limit unknown'),
+      element('div.faint', row.params));
+}
+
+/** A verdict's reasons already name its device's wrong rows. */
+function faultsSection() {
+  const faults =
+      data.findings.map(finding => ({...finding, device: data.devices[finding.device]})).reverse();
+  for (const row of rows) {
+    const failed = tones.get(row.status) === 'bad' && !row.device.verdict;
+    if (!failed && !isOverLimit(row)) continue;
+    faults.push({
+      word: failed ? row.status : 'over!',
+      device: row.device,
+      text: `${row.label}: ${row.notes}`
+    });
+  }
+  const gravity = fault => Number(tones.get(fault.word) === 'bad');
+  faults.sort((a, b) => gravity(b) - gravity(a));
+  const columns = [
+    {title: 'state', text: fault => fault.word, toned: true}, deviceColumn,
+    {title: 'reason', text: fault => fault.text, style: 'prose'}
+  ];
+  const nothing = measured(rows).length ?
+      element('p.good', 'No wrong result, failure or outlier.') :
+      element('p.bad', 'Nothing was measured.');
+  return section(
+      'faults', 'Anything wrong',
+      !data.complete && element('p.doubtful', 'The run is not complete.'),
+      faults.length ? table(faults, columns, 10) : nothing);
+}
+
+function rowsSection() {
+  const cell = (title, place, value) =>
+      ({title, text: row => row.cells[place], value, style: 'number'});
+  const leadingNumber = place => row => parseFloat(row.cells[place].replace(/^[±~]/, ''));
+  return section(
+      'rows', 'All rows',
+      table(
+          rows,
+          [
+            ...data.devices.length > 1 ? [deviceColumn] : [],
+            {title: 'benchmark', text: row => row.benchmark},
+            {title: 'params', text: row => row.params},
+            cell('rate', 0, row => row.rate),
+            cell('95%', 1, leadingNumber(1)),
+            cell('of limit', 2, row => row.rate / row.limit),
+            cell('speed-up', 3, leadingNumber(3)),
+            cell('worst ULP', 4, row => row.accuracy?.worst),
+            {
+              title: 'energy',
+              text: row => row.energy?.text,
+              value: row => row.energy?.whole.value,
+              style: 'number'
+            },
+            {title: 'check', text: row => row.status, toned: true},
+            {title: 'notes', text: row => row.notes, style: 'prose.faint'},
+          ],
+          50));
+}
+
+const headlines = element('div.headlines');
+const figures = element('div.figures');
+const acrossDevices = card(
+    'side-by-side', 'Devices side by side',
+    [...overviews(measured(rows)), ...sideBySide(measured(rows))]);
+
+function showDevice(place) {
+  const device = data.devices[place];
+  const all = rowsOf.get(device) ?? [];
+  const own = measured(all);
+  headlines.replaceChildren(...headlineRows(own).map(headline));
+  figures.replaceChildren(...[card('roofline', 'Roofline', rooflines(own)),
+                              card('sweeps', 'Sweeps', sweeps(own)),
+                              card('math', 'Speed against error', speedAgainstError(own)),
+                              card('binades', 'Error by binade', errorByBinade(all)),
+                              card('energy', 'Energy', energies(own)),
+                              card('traces', 'Traces', traces(device, own)),
+                              acrossDevices,
+  ].filter(Boolean));
+  figures.parentNode.hidden = figures.childElementCount === 0;
+  drawCards();
+}
+
+const rankings =
+    data.rankings.map(([heading, text]) => element('p', element('b', `${heading}: `), text));
+main.append(element(
+    'div',
+    masthead(
+        'kerngauge report', element('p', [data.verdicts, data.tally].filter(Boolean).join(' · ')),
+        element(
+            'p.faint',
+            [`kerngauge ${data.command}`, `version ${data.version}`, data.started]
+                .filter(Boolean)
+                .join(' · '))),
+    devicesSection(),
+    section(
+        'headlines', 'Headlines',
+        data.devices.length > 1 &&
+            element(
+                'div.bar',
+                picker(
+                    'Device', data.devices.map(device => `${device.label}, ${device.name}`), 0,
+                    showDevice),
+                element('span.faint', 'for the headlines and the figures')),
+        headlines),
+    faultsSection(),
+    rankings.length > 0 && section('rankings', 'The best configurations', rankings),
+    section('figures', 'Figures', figures), rowsSection()));
+if (data.devices.length) showDevice(0);

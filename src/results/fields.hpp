@@ -1,0 +1,104 @@
+// Each record lists its fields once, for writing and for reading.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace kerngauge::results {
+
+template <class T, class Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+#define FIELD(name) visit(#name, record.name)
+
+void fields(Is<Mismatch> auto& record, auto visit) {
+  FIELD(index), FIELD(input), FIELD(expected), FIELD(got);
+}
+void fields(Is<Check> auto& record, auto visit) {
+  FIELD(reference), FIELD(checked), FIELD(total), FIELD(wrong), FIELD(stray_bytes);
+  FIELD(mismatches), FIELD(scope), FIELD(distinct);
+}
+void fields(Is<Time> auto& record, auto visit) {
+  FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples);
+}
+void fields(Is<Rate> auto& record, auto visit) {
+  FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
+  FIELD(memory_bytes_per_s), FIELD(memory_share);
+}
+void fields(Is<Comparison> auto& record, auto visit) { FIELD(name), FIELD(rate), FIELD(noisy); }
+void fields(Is<Baseline> auto& record, auto visit) {
+  FIELD(name), FIELD(one_thread), FIELD(all_threads), FIELD(threads), FIELD(one_thread_share);
+  FIELD(all_threads_share), FIELD(slower);
+}
+void fields(Is<Kernel> auto& record, auto visit) {
+  FIELD(name), FIELD(block), FIELD(grid), FIELD(compile_time), FIELD(cached), FIELD(registers);
+  FIELD(shared_bytes), FIELD(private_bytes), FIELD(occupancy);
+}
+void fields(Is<Transfers> auto& record, auto visit) {
+  FIELD(upload_time), FIELD(download_time), FIELD(shown);
+}
+void fields(Is<Special> auto& record, auto visit) {
+  FIELD(kind), FIELD(inputs), FIELD(differ), FIELD(example);
+}
+void fields(Is<Accuracy> auto& record, auto visit) {
+  FIELD(range), FIELD(inputs), FIELD(exhaustive), FIELD(max_ulp), FIELD(at), FIELD(mean_ulp);
+  FIELD(max_absolute), FIELD(absolute_at), FIELD(correctly_rounded), FIELD(bound), FIELD(rule);
+  FIELD(over_bound), FIELD(unbounded), FIELD(flushed), FIELD(lost), FIELD(first_binade);
+  FIELD(by_binade), FIELD(specials), FIELD(time);
+}
+void fields(Is<Estimate> auto& record, auto visit) { FIELD(value), FIELD(low), FIELD(high); }
+void fields(Is<PowerSample> auto& record, auto visit) {
+  FIELD(time), FIELD(watts), FIELD(instant_watts), FIELD(celsius), FIELD(clock_hz);
+}
+void fields(Is<Energy> auto& record, auto visit) {
+  FIELD(watts), FIELD(idle_watts), FIELD(per_unit), FIELD(over_idle), FIELD(rate), FIELD(start);
+  FIELD(time), FIELD(steady), FIELD(sensor), FIELD(period), FIELD(instant_watts), FIELD(power_cap);
+  FIELD(celsius), FIELD(clock_hz), FIELD(memory_clock_hz), FIELD(throttles), FIELD(other_processes);
+  FIELD(marginal), FIELD(base_watts), FIELD(base_by_occupancy), FIELD(base_by_blocks), FIELD(trace);
+}
+void fields(Is<Row> auto& record, auto visit) {
+  FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
+  FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
+  FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons), FIELD(accuracy), FIELD(energy);
+  FIELD(instructions), FIELD(stage);
+}
+void fields(Is<Throttle> auto& record, auto visit) { FIELD(cause), FIELD(share); }
+void fields(Is<Vitals> auto& record, auto visit) {
+  FIELD(corrected_errors), FIELD(uncorrected_errors), FIELD(earlier_uncorrected_errors);
+  FIELD(remapping_pending), FIELD(remapping_failed), FIELD(throttles), FIELD(other_processes);
+  FIELD(pcie_lanes), FIELD(pcie_most_lanes), FIELD(pcie_generation), FIELD(pcie_most_generation);
+  FIELD(power_cap), FIELD(default_power_cap), FIELD(most_watts), FIELD(most_celsius), FIELD(trace);
+}
+void fields(Is<Finding> auto& record, auto visit) { FIELD(verdict), FIELD(kind), FIELD(text); }
+void fields(Is<Health> auto& record, auto visit) { FIELD(verdict), FIELD(findings), FIELD(vitals); }
+void fields(Is<Device> auto& record, auto visit) {
+  FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);
+  FIELD(compute_units), FIELD(clock_hz), FIELD(memory_bytes), FIELD(memory_bytes_per_s);
+  FIELD(is_gpu), FIELD(sharers), FIELD(health);
+}
+void fields(Is<Outlier> auto& record, auto visit) {
+  FIELD(host), FIELD(device), FIELD(benchmark), FIELD(params), FIELD(defaults), FIELD(rate);
+  FIELD(typical), FIELD(unit), FIELD(devices), FIELD(verdict);
+}
+void fields(Is<Placing> auto& record, auto visit) { FIELD(params), FIELD(time), FIELD(energy); }
+void fields(Is<Ranking> auto& record, auto visit) {
+  FIELD(device), FIELD(best), FIELD(within_noise), FIELD(front);
+}
+void fields(Is<Tuning> auto& record, auto visit) {
+  FIELD(spec), FIELD(fingerprint), FIELD(objective), FIELD(configurations), FIELD(problem_axes);
+  FIELD(rankings);
+}
+void fields(Is<Document> auto& record, auto visit) {
+  FIELD(schema), FIELD(version), FIELD(command), FIELD(seed), FIELD(started), FIELD(complete);
+  FIELD(devices), FIELD(tuning), FIELD(outliers), FIELD(results);
+}
+
+#undef FIELD
+
+template <class T>
+concept Plain = std::is_arithmetic_v<T> || Is<T, std::string>;
+template <class T>
+concept Optional = Is<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = Is<T, std::vector<typename T::value_type>>;
+
+}  // namespace kerngauge::results

@@ -1,0 +1,99 @@
+// The CPU checks one launch, and the device holds every later one against a copy of that.
+#include "measure/batch_workload.hpp"
+#include "suites/soak/fault_log.hpp"
+#include "suites/soak/soak_suite.hpp"
+#include "suites/twins.hpp"
+#include "system/bytes.hpp"
+
+namespace kerngauge::suites {
+namespace {
+
+/// So many go between two waits of the host that a GPU never cools.
+unsigned repeats_on(const DeviceInfo& device) { return device.is_gpu ? 16 : 1; }
+
+void compare_and_spoil(ByteSpan out, ConstByteSpan good, ByteSpan log, std::uint64_t pairs) {
+  for (std::uint64_t place = 0; place < 2 * pairs; ++place) {
+    const auto due = system::value_at<std::uint64_t>(&good[8 * place]);
+    const auto found = system::value_at<std::uint64_t>(&out[8 * place]);
+    if (found != due) FaultLog::add(log, place, due, found);
+    const std::uint64_t spoilt = ~due;
+    std::memcpy(&out[8 * place], &spoilt, sizeof spoilt);
+  }
+}
+
+class Repetition final : public measure::Workload {
+ public:
+  Repetition(const Device& device, std::unique_ptr<measure::Workload> subject)
+      : subject_(std::move(subject)),
+        out_(dynamic_cast<measure::BatchWorkload&>(*subject_).output()),
+        good_(device, out_.size()),
+        log_(device),
+        comparing_(soak_launch(device.info(), "compare_and_spoil", out_.size())) {
+    const auto stream = Stream::default_of(device);
+    first_ = checked_launch(stream);
+    stream.copy(out_, good_);
+    subject_->spoil_outputs(stream);
+  }
+
+  void launch(const Stream& stream) override {
+    for (unsigned i = 0; i < repeats_on(stream.device().info()); ++i, ++launches_) {
+      subject_->launch(stream);
+      run_either(stream, comparing_, compare_and_spoil, out_, good_, log_.buffer(),
+                 std::uint64_t{out_.size() / 16});
+    }
+  }
+
+  /// Each launch does that itself.
+  void spoil_outputs(const Stream& /*stream*/) override {}
+
+  results::Check check(const Stream& stream) override {
+    if (first_.wrong != 0) return first_;
+    // Once more on the CPU, for the guard zones.
+    results::Check check = checked_launch(stream);
+    if (check.wrong != 0) return check;
+    check.checked = check.total = launches_ * (out_.size() / 8);
+    log_.report(check, stream);
+    return check;
+  }
+
+ private:
+  results::Check checked_launch(const Stream& stream) {
+    subject_->spoil_outputs(stream);
+    subject_->launch(stream);
+    return subject_->check(stream);
+  }
+
+  std::unique_ptr<measure::Workload> subject_;
+  Buffer out_, good_;
+  FaultLog log_;
+  device::Launch comparing_;
+  results::Check first_;
+  std::uint64_t launches_ = 0;
+};
+
+}  // namespace
+
+Benchmark arithmetic_soak(Benchmark subject) {
+  const auto work = [once = subject.work](const DeviceInfo& device, const Params& params) {
+    measure::Work all = once(device, params);
+    const device::Cost each = all.launch->cost;
+    for (unsigned i = 1; i < repeats_on(device); ++i) all.launch->cost += each;
+    all.amount *= repeats_on(device);
+    all.other_programs.push_back(soak_launch(device, "compare_and_spoil", 16).program);
+    all.hot_cache = all.is_soak = true;
+    return all;
+  };
+  const auto prepare = [once = subject.prepare](const Device& device, const Params& params,
+                                                std::uint64_t seed) {
+    return std::make_unique<Repetition>(device, once(device, params, seed));
+  };
+  return {.name = "soak" + subject.name.substr(subject.name.find('/')),
+          .summary = subject.name + " without a break, with every launch checked",
+          .axes = std::move(subject.axes),
+          .work = work,
+          .prepare = prepare,
+          .on = subject.on,
+          .only_by_name = true};
+}
+
+}  // namespace kerngauge::suites

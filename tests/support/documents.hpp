@@ -1,0 +1,47 @@
+// Results that are made up, for the code that works from results alone.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace kerngauge::test {
+
+/// A gigabyte at that rate, with samples within 0.2%.
+inline results::Row row_at(double rate, const std::string& benchmark,
+                           const results::Params& params = {}) {
+  const double time = 1e9 / rate;
+  return {
+      .benchmark = benchmark,
+      .params = params,
+      .status = results::Status::ok,
+      .time =
+          results::Time{
+              time, 0.999 * time, 1.001 * time, "device", {0.998 * time, time, time, 1.002 * time}},
+      .rate = results::Rate{rate, "B/s"}};
+}
+
+inline results::Row row_with(results::Status status, const std::string& benchmark) {
+  return {.benchmark = benchmark, .status = status, .message = "a cause"};
+}
+
+inline void add_device(results::Document& document, const results::Device& device,
+                       const std::vector<results::Row>& rows) {
+  document.devices.push_back(device);
+  for (results::Row row : rows) {
+    row.host = device.host;
+    row.device = device.id;
+    document.results.push_back(std::move(row));
+  }
+}
+
+inline results::Device a_gpu(const std::string& host = "node", const std::string& id = "cuda:0") {
+  return {.id = id, .name = "GPU", .host = host, .driver = "1", .is_gpu = true};
+}
+
+inline results::Document document_of(const std::vector<results::Row>& rows,
+                                     const results::Device& device = a_gpu()) {
+  results::Document document{.version = "0.1.0", .complete = true};
+  add_device(document, device, rows);
+  return document;
+}
+
+}  // namespace kerngauge::test
