@@ -70,6 +70,7 @@ find_package(muparser 2.3.3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 # Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
 find_library(NTL_LIBRARY ntl REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
@@ -77,26 +78,26 @@ find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_path(CHART_JS_DIR chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 embed_file(${CHART_JS_DIR} chart.min.js ${PROJECT_BINARY_DIR}/embedded)
 
-# What is measured, and how.
-file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/measure/*.cpp src/suites/*.cpp)
+# What is measured, how, and the record of it.
+file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp src/suites/*.cpp)
 add_library(kerngauge_suites STATIC ${suite_sources})
-target_include_directories(kerngauge_suites SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(kerngauge_suites SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR})
 target_precompile_headers(kerngauge_suites PRIVATE ${common_headers})
 compile_by_folder(kerngauge_suites)
 target_link_libraries(kerngauge_suites PUBLIC kerngauge kerngauge_private
                                        PRIVATE muparser::muparser tomlplusplus::tomlplusplus
-                                               OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
+                                               nlohmann_json::nlohmann_json OpenSSL::Crypto
+                                               ${NTL_LIBRARY} ${MPFR_LIBRARY})
 # Its functions are found by name, so the linker sees no need of it.
 target_link_libraries(kerngauge_suites PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 
 # The tool, less its main function, so that tests can build it around faulty benchmarks.
-file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/results/*.cpp src/run/*.cpp src/report/*.cpp
-     src/cli/*.cpp)
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/run/*.cpp src/report/*.cpp src/cli/*.cpp)
 list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kerngauge_tool STATIC ${tool_sources})
 target_precompile_headers(kerngauge_tool PRIVATE ${common_headers} <nlohmann/json.hpp>)
 compile_by_folder(kerngauge_tool)
-# Nothing in it is timed, and this halves its build.
+# No figure depends on its speed, and this halves its build.
 target_compile_options(kerngauge_tool PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerngauge_tool PUBLIC kerngauge_suites

@@ -2,9 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <utility>
+
 #include "results/json_value.hpp"
+#include "system/threads.hpp"
 
 namespace kerngauge::results {
+
+namespace {
+
+/// Nobody reads a longer list by eye, and indenting adds half to its size.
+constexpr std::size_t most_indented = 10'000;
+
+}  // namespace
 
 std::string dumped(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -12,16 +23,22 @@ std::string dumped(const Json& json, int indent) {
 
 std::string dumped_with_list(const Json& head, const char* name, std::size_t count,
                              const std::function<Json(std::size_t)>& item, int indent) {
+  std::vector<std::string> items(count);
+  system::in_parallel(count, 1000, [&](std::uint64_t first, std::uint64_t size) {
+    for (std::uint64_t i = first; i < first + size; ++i) {
+      items[i] = dumped(item(i), count <= most_indented ? indent : -1);
+      if (count <= most_indented) boost::replace_all(items[i], "\n", "\n  ");
+      items[i].shrink_to_fit();
+    }
+  });
   std::string text = dumped(head, indent);
   text.resize(text.find_last_not_of('\n', text.size() - 2) + 1);
   text += fmt::format(",\n \"{}\": [", name);
-  for (std::size_t i = 0; i < count; ++i) {
-    text += i == 0 ? "\n  " : ",\n  ";
-    for (const char c : dumped(item(i), indent)) {
-      text += c;
-      if (c == '\n') text += "  ";
-    }
-  }
+  std::size_t size = text.size() + 8;
+  for (const std::string& one : items) size += one.size() + 4;
+  text.reserve(size);
+  for (std::size_t i = 0; i < count; ++i)
+    (text += i == 0 ? "\n  " : ",\n  ") += std::exchange(items[i], {});
   text += "\n ]\n}\n";
   return text;
 }

@@ -41,7 +41,8 @@ Json written(const T& value) {
 /// With an `indent` of -1, on one line. Text that is not UTF-8, as a driver's may be, is mended.
 std::string dumped(const Json& json, int indent);
 
-/// `head` with one more field, a list of `count` items, of which one at a time is in memory.
+/// `head` with one more field, a list of `count` items, which never all stand as a tree.
+/// `item` is called from many threads.
 std::string dumped_with_list(const Json& head, const char* name, std::size_t count,
                              const std::function<Json(std::size_t)>& item, int indent = 1);
 

@@ -1,7 +1,10 @@
 #include "results/reading.hpp"
 
 #include <fmt/format.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
 
+#include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <kerngauge/error.hpp>
@@ -17,70 +20,118 @@ namespace {
   throw InvalidArgument(fmt::format("it is too large: the limit is {} GiB", most_file_bytes >> 30));
 }
 
-/// A pipe has no size to ask for beforehand.
-class Counted final : public std::streambuf {
+/// It counts as it goes, because a pipe has no size to ask for beforehand.
+class Chunks {
  public:
-  explicit Counted(std::streambuf& source) : source_(source) {}
+  explicit Chunks(std::streambuf& bytes) : bytes_(bytes) {}
 
-  bool is_blank = true;
-  bool has_ended = false;
-
- private:
-  int_type underflow() override {
-    const std::streamsize count = source_.sgetn(bytes_.data(), std::ssize(bytes_));
-    if ((total_ += static_cast<std::uint64_t>(count)) > most_file_bytes) refuse_size();
-    setg(bytes_.data(), bytes_.data(), bytes_.data() + count);
-    is_blank &= std::string_view(gptr(), egptr()).find_first_not_of(" \t\r\n") == std::string::npos;
-    has_ended = count == 0;
-    return has_ended ? traits_type::eof() : traits_type::to_int_type(bytes_[0]);
+  /// At the end of the text it is empty, and points at a zero.
+  [[gnu::noinline]] std::string_view next() {
+    lines_ += std::count(chunk_.data(), chunk_.data() + size_, '\n');
+    chunk_[0] = '\0';
+    size_ = static_cast<std::size_t>(bytes_.sgetn(chunk_.data(), std::ssize(chunk_)));
+    if ((total_ += size_) > most_file_bytes) refuse_size();
+    return {chunk_.data(), size_};
   }
 
-  std::streambuf& source_;
-  std::array<char, 16384> bytes_{};
+  [[nodiscard]] std::int64_t line_of(const char* place) const {
+    return 1 + lines_ + std::count(chunk_.data(), place, '\n');
+  }
+
+ private:
+  std::streambuf& bytes_;
+  std::array<char, 16384> chunk_{};
+  std::size_t size_ = 0;
   std::uint64_t total_ = 0;
+  std::int64_t lines_ = 0;
 };
 
-/// It reads on after a misfit, because a later schema or another tool is the likelier cause.
-class Reader final : public nlohmann::json::json_sax_t {
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name.
+
+struct Cursor {
+  using Ch = char;
+
+  [[nodiscard]] char Peek() const { return *rest.data(); }
+  char Take() {
+    const char taken = Peek();
+    rest = rest.size() > 1 ? std::string_view(rest.data() + 1, rest.size() - 1) : chunks->next();
+    return taken;
+  }
+  // The rest are for places in bytes, and for parsing in place.
+  static std::size_t Tell() { return 0; }
+  static char* PutBegin() { return nullptr; }
+  static void Put(char /*byte*/) {}
+  static std::size_t PutEnd(char* /*begin*/) { return 0; }
+
+  Chunks* chunks;
+  std::string_view rest = chunks->next();
+};
+
+}  // namespace
+}  // namespace kerngauge::results
+
+/// The parser may then keep it in registers.
+template <>
+struct rapidjson::StreamTraits<kerngauge::results::Cursor> {
+  static constexpr int copyOptimization = 1;
+};
+
+namespace kerngauge::results {
+namespace {
+
+/// On RapidJSON, since nlohmann-json takes over ten seconds for a fleet's file. It reads on after a
+/// misfit, because a later schema or another tool is the likelier cause.
+class Reader : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Reader> {
  public:
-  Reader(std::streambuf& source, Slot root) : source_(source), root_(root) {
-    std::istream stream(&source_);
-    nlohmann::json::sax_parse(stream, this);
+  Reader(std::streambuf& bytes, Slot root) : root_(root) {
+    Chunks chunks(bytes);
+    Cursor text{&chunks};
+    for (const char mark : std::string_view("\xef\xbb\xbf")) {
+      if (text.Peek() == mark) text.Take();
+    }
+    // Its own doubles may be off in the last place.
+    constexpr unsigned flags =
+        rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseValidateEncodingFlag;
+    const rapidjson::ParseErrorCode error = rapidjson::Reader().Parse<flags>(text, *this).Code();
+    if (error == rapidjson::kParseErrorNone) return;
+    const bool has_ended = text.rest.empty();
+    if (has_ended && error == rapidjson::kParseErrorDocumentEmpty)
+      throw InvalidArgument("it is empty");
+    if (has_ended && !path_.empty())
+      throw InvalidArgument("it is truncated: the JSON breaks off in " + place());
+    throw InvalidArgument(fmt::format("it is not valid JSON in UTF-8, at line {}: {}",
+                                      chunks.line_of(text.rest.data()), GetParseError_En(error)));
   }
 
   std::optional<std::string> misfit;
   /// Whatever else the text holds.
-  nlohmann::json schema, version;
+  std::optional<double> schema;
+  std::string version = "of unknown version";
   bool has_results = false;
 
-  bool null() override {
+  bool Null() {
     // A field that is null is as one that is absent.
-    return (!path_.empty() && !path_.back().is_list) || take(nullptr);
+    return (!path_.empty() && !path_.back().is_list) || take({Scalar::Kind::null, "null"});
   }
-  bool boolean(bool value) override { return take(value); }
-  bool number_integer(std::int64_t value) override { return take(value); }
-  bool number_unsigned(std::uint64_t value) override { return take(value); }
-  bool number_float(double value, const std::string& /*text*/) override { return take(value); }
-  bool string(std::string& value) override { return take(std::move(value)); }
-  bool binary(binary_t& /*value*/) override { return false; }
-  bool start_object(std::size_t /*size*/) override { return open(false); }
-  bool start_array(std::size_t /*size*/) override { return open(true); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
-  bool key(std::string& name) override {
-    path_.back().key = name;
+  bool Bool(bool value) { return take({Scalar::Kind::truth, value ? "true" : "false"}); }
+  bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
+    if (is_at("schema")) std::from_chars(text, text + size, schema.emplace());
+    return take({Scalar::Kind::number, {text, size}});
+  }
+  bool String(const char* text, unsigned size, bool /*copy*/) {
+    if (is_at("version")) version.assign(text, size);
+    return take({Scalar::Kind::text, {text, size}});
+  }
+  bool Key(const char* text, unsigned size, bool /*copy*/) {
+    path_.back().key.assign(text, size);
     return true;
   }
+  bool StartObject() { return open(false); }
+  bool StartArray() { return open(true); }
+  bool EndObject(unsigned /*size*/) { return close(); }
+  bool EndArray(unsigned /*size*/) { return close(); }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const nlohmann::json::exception& error) override {
-    if (source_.is_blank) throw InvalidArgument("it is empty");
-    if (source_.has_ended && !path_.empty())
-      throw InvalidArgument("it is truncated: the JSON breaks off in " + place());
-    const std::string_view words = error.what();
-    throw InvalidArgument(
-        fmt::format("it is not valid JSON: {:.200}", words.substr(words.find(' ') + 1)));
-  }
+  // NOLINTEND(readability-identifier-naming)
 
  private:
   struct Level {
@@ -118,9 +169,7 @@ class Reader final : public nlohmann::json::json_sax_t {
     return path_.size() == 1 && path_[0].key == top_key;
   }
 
-  bool take(const nlohmann::json& scalar) {
-    if (is_at("schema")) schema = scalar;
-    if (is_at("version")) version = scalar;
+  bool take(Scalar scalar) {
     attempt([&] { next().set(scalar); });
     return true;
   }
@@ -141,7 +190,6 @@ class Reader final : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  Counted source_;
   Slot root_;
   std::vector<Level> path_;
 };
@@ -162,11 +210,10 @@ void complete_devices(Document& document) {
 Document document_from(std::streambuf& source) {
   Document document;
   const Reader reader(source, Slot(document));
-  if (reader.schema.is_number() && reader.schema > schema_version) {
+  if (reader.schema > schema_version) {
     throw InvalidArgument(fmt::format(
         "it has the newer schema {}, from a later kerngauge, {:.40}; this one reads schema {}",
-        reader.schema.dump(), reader.version.is_string() ? reader.version.get<std::string>() : "?",
-        schema_version));
+        *reader.schema, reader.version, schema_version));
   }
   if (reader.schema != schema_version || !reader.has_results) {
     throw InvalidArgument(

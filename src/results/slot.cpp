@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -10,8 +11,6 @@
 
 namespace kerngauge::results {
 namespace {
-
-using Scalar = nlohmann::json;
 
 template <class T>
 constexpr const char* wanted = Is<T, bool>                               ? "true or false"
@@ -23,21 +22,25 @@ constexpr const char* wanted = Is<T, bool>                               ? "true
                                : List<T> && !Is<T, Params>               ? "a list"
                                                                          : "an object";
 
-/// Other tools write 4096 back as 4096.0.
 template <class T>
-std::optional<T> whole_number(const Scalar& scalar) {
-  const auto fitting = [](auto number) {
-    return std::in_range<T>(number) ? std::optional(static_cast<T>(number)) : std::nullopt;
-  };
-  if (scalar.is_number_unsigned()) return fitting(scalar.get<std::uint64_t>());
-  if (!scalar.is_number()) return std::nullopt;
-  const auto number = scalar.get<double>();
-  if (number != std::floor(number) || std::abs(number) >= 0x1p63) return std::nullopt;
-  return fitting(scalar.get<std::int64_t>());
+std::optional<T> number_in(Scalar scalar) {
+  if (scalar.kind != Scalar::Kind::number) return std::nullopt;
+  T number{};
+  const char* last = std::to_address(scalar.text.end());
+  const auto [end, error] = std::from_chars(std::to_address(scalar.text.begin()), last, number);
+  if (error == std::errc() && end == last) return number;
+  if constexpr (std::is_integral_v<T>) {
+    // Other tools write 4096 back as 4096.0.
+    const double real = number_in<double>(scalar).value_or(0.5);
+    if (real == std::floor(real) && std::abs(real) < 0x1p63 &&
+        std::in_range<T>(static_cast<std::int64_t>(real)))
+      return static_cast<T>(real);
+  }
+  return std::nullopt;
 }
 
 template <class Enum, std::size_t Count>
-Enum named(const std::string& name, const std::array<Enum, Count>& all) {
+Enum named(std::string_view name, const std::array<Enum, Count>& all) {
   for (const Enum value : all) {
     if (name == name_of(value)) return value;
   }
@@ -45,22 +48,18 @@ Enum named(const std::string& name, const std::array<Enum, Count>& all) {
 }
 
 template <class T>
-std::optional<T> converted(const Scalar& scalar) {
+std::optional<T> converted(Scalar scalar) {
   if constexpr (Is<T, bool>) {
-    if (scalar.is_boolean()) return scalar.get<bool>();
-  } else if constexpr (std::is_integral_v<T>) {
-    return whole_number<T>(scalar);
-  } else if constexpr (Is<T, double>) {
-    if (scalar.is_number()) return scalar.get<double>();
+    if (scalar.kind == Scalar::Kind::truth) return scalar.text == "true";
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return number_in<T>(scalar);
   } else if constexpr (Is<T, Value>) {
-    if (const auto number = whole_number<std::uint64_t>(scalar)) return *number;
-    return scalar.is_string() ? scalar.get<std::string>() : scalar.dump();
-  } else if constexpr (Is<T, std::string>) {
-    if (scalar.is_string()) return scalar.get<std::string>();
-  } else if constexpr (Is<T, Status>) {
-    if (scalar.is_string()) return named(scalar.get<std::string>(), statuses);
-  } else if constexpr (Is<T, Verdict>) {
-    if (scalar.is_string()) return named(scalar.get<std::string>(), verdicts);
+    if (const auto number = number_in<std::uint64_t>(scalar)) return *number;
+    return std::string(scalar.text);
+  } else if (scalar.kind == Scalar::Kind::text) {
+    if constexpr (Is<T, std::string>) return std::string(scalar.text);
+    if constexpr (Is<T, Status>) return named(scalar.text, statuses);
+    if constexpr (Is<T, Verdict>) return named(scalar.text, verdicts);
   }
   return std::nullopt;
 }
@@ -87,7 +86,7 @@ void admit(Row& row) {
 }  // namespace
 
 struct Slot::Form {
-  void (*set)(void* place, const Scalar& scalar);
+  void (*set)(void* place, Scalar scalar);
   Slot (*open)(void* place, bool is_list);
   Slot (*member)(void* place, std::string_view key);
   void (*end_member)(void* place);
@@ -100,9 +99,9 @@ struct Slot::FormOf {
   static T& at(void* place) { return *static_cast<T*>(place); }
   [[noreturn]] static void refuse() { throw Misfit(fmt::format("must be {}", wanted<T>)); }
 
-  static void set(void* place, const Scalar& scalar) {
+  static void set(void* place, Scalar scalar) {
     if constexpr (Optional<T>) {
-      if (!scalar.is_null()) of(at(place).emplace()).set(scalar);
+      if (scalar.kind != Scalar::Kind::null) of(at(place).emplace()).set(scalar);
     } else if constexpr (is_scalar) {
       auto value = converted<T>(scalar);
       if (!value) refuse();
@@ -165,7 +164,7 @@ Slot::Slot(Document& document) : Slot(of(document)) {}
 Slot::Slot(Row& row) : Slot(of(row)) {}
 Slot::Slot(std::vector<Row>& rows) : Slot(of(rows)) {}
 
-void Slot::set(const Scalar& scalar) const {
+void Slot::set(Scalar scalar) const {
   if (form_ != nullptr) form_->set(place_, scalar);
 }
 Slot Slot::open(bool is_list) const {

@@ -2,12 +2,19 @@
 // tree of JSON values, so the parser's events fill the records directly.
 #pragma once
 
-#include <nlohmann/json.hpp>
+#include <stdexcept>
 #include <string_view>
 
 #include "results/results.hpp"
 
 namespace kerngauge::results {
+
+struct Scalar {
+  enum class Kind : std::uint8_t { null, truth, number, text };
+
+  Kind kind;
+  std::string_view text;  ///< As it was written, if it is not itself text.
+};
 
 /// What is wrong with a value, to follow the name of its place: "must be a number".
 struct Misfit : std::runtime_error {
@@ -23,7 +30,7 @@ class Slot {
   explicit Slot(Row& row);
   explicit Slot(std::vector<Row>& rows);
 
-  void set(const nlohmann::json& scalar) const;
+  void set(Scalar scalar) const;
   /// Gives the slot that is asked for the list's or the object's members.
   [[nodiscard]] Slot open(bool is_list) const;
   /// A field of an object, or the next item of a list.

@@ -59,7 +59,7 @@ function scaleOf(axis, colours) {
 const errorBars = {
   id: 'errorBars',
   afterDatasetDraw({ctx, scales, data: {datasets}}, {index, meta}) {
-    ctx.strokeStyle = Chart.defaults.color;
+    ctx.strokeStyle = getComputedStyle(document.body).color;
     ctx.lineWidth = 1.5;
     datasets[index].data.forEach((point, place) => {
       if (point.low === undefined) return;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <unordered_map>
 
 #include "report/cells.hpp"
@@ -36,11 +37,17 @@ class Pool {
   std::unordered_map<std::string, std::size_t> places_;
 };
 
+/// A plot shows no more digits, and they are most of a large page.
+Json rounded(std::optional<double> value) {
+  return value ? Json(std::round(1e3 * *value) / 1e3) : Json();
+}
+
 Json trace_data(const std::vector<results::PowerSample>& trace) {
   Json points = Json::array();
   for (const results::PowerSample& sample : trace) {
-    points.push_back({sample.time, written(sample.watts ? sample.watts : sample.instant_watts),
-                      written(sample.celsius)});
+    points.push_back({rounded(sample.time),
+                      rounded(sample.watts ? sample.watts : sample.instant_watts),
+                      rounded(sample.celsius)});
   }
   return points;
 }
@@ -84,7 +91,8 @@ Json row_data(const results::Row& row) {
   if (const auto& accuracy = row.accuracy) {
     data["accuracy"] = {{"worst", written(accuracy->max_ulp)},
                         {"first", accuracy->first_binade},
-                        {"binades", written(accuracy->by_binade)}};
+                        {"binades", Json::array()}};
+    for (const auto& ulp : accuracy->by_binade) data["accuracy"]["binades"].push_back(rounded(ulp));
   }
   return data;
 }

@@ -14,6 +14,13 @@ function sortedBy(items, column, sign) {
       .map(pair => pair[1]);
 }
 
+function cellOf(item, column) {
+  const text = column.text(item);
+  const cell = element(`td.${column.style ?? ''}.${column.toned && tones.get(text) || ''}`, text);
+  cell.dataset.title = column.title;
+  return cell;
+}
+
 /**
  * A column has a `title` and `text(item)`. It may have `value(item)` to sort by, a `style` for its
  * cells, and `toned` to colour a status. Columns that are empty throughout are left out.
@@ -32,11 +39,8 @@ function table(items, allColumns, pageLength) {
   function show(from) {
     first = from;
     const page = shown.slice(first, first + pageLength);
-    body.replaceChildren(...page.map(
-        item => element('tr', columns.map(column => {
-          const text = column.text(item);
-          return element(`td.${column.style ?? ''}.${column.toned && tones.get(text) || ''}`, text);
-        }))));
+    body.replaceChildren(
+        ...page.map(item => element('tr', columns.map(column => cellOf(item, column)))));
     position.textContent = page.length ?
         `${first + 1} to ${first + page.length} of ${shown.length}` :
         'No row matches';
