@@ -95,7 +95,7 @@ target_link_libraries(kerngauge_suites PRIVATE "-Wl,--push-state,--no-as-needed,
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/run/*.cpp src/report/*.cpp src/cli/*.cpp)
 list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kerngauge_tool STATIC ${tool_sources})
-target_precompile_headers(kerngauge_tool PRIVATE ${common_headers} <nlohmann/json.hpp>)
+target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
 compile_by_folder(kerngauge_tool)
 # No figure depends on its speed, and this halves its build.
 target_compile_options(kerngauge_tool PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -52,7 +52,7 @@ include(GoogleTest)
 gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      TEST_FILTER -*DISABLED_* PROPERTIES TIMEOUT 900)
 
-target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h> <nlohmann/json.hpp>)
+target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 compile_by_folder(kerngauge_tests)
 
 if(KERNGAUGE_SANITIZE)

@@ -16,9 +16,10 @@ namespace {
 /// The devices' documents so far, and the one progress line that they share.
 class Board {
  public:
-  Board(Outputs& outputs, std::vector<results::Part> parts)
-      : outputs_(outputs), parts_(std::move(parts)) {
-    outputs_.begin(results::merged(parts_));
+  Board(Outputs& outputs, const std::optional<results::Document>& good,
+        std::vector<results::Part> parts)
+      : outputs_(outputs), good_(good), parts_(std::move(parts)) {
+    outputs_.begin(so_far());
   }
 
   run::Observer observer_of(std::size_t place) {
@@ -35,16 +36,22 @@ class Board {
                   if (shown_ == place) progress_.advance(share);
                 },
             .finished =
-                [this, place](const results::Document& so_far) {
+                [this, place](const results::Document& own) {
                   const std::scoped_lock lock(mutex_);
-                  parts_[place].document = so_far;
-                  outputs_.checkpoint(results::merged(parts_));
+                  parts_[place].document = own;
+                  outputs_.checkpoint(so_far());
                 },
             .wants_stop = is_signalled};
   }
 
  private:
+  /// With verdicts, so that a machine which dies under its soak is not missing from a fleet's.
+  [[nodiscard]] results::Document so_far() const {
+    return with_verdicts(results::merged(parts_), good_);
+  }
+
   Outputs& outputs_;
+  const std::optional<results::Document>& good_;
   std::vector<results::Part> parts_;
   std::mutex mutex_;
   ProgressLine progress_;
@@ -72,18 +79,25 @@ ExitStatus check_command(const suites::Catalog& catalog, const Arguments& argume
   if (!lost) mention_unusable_gpus(arguments);
 
   catch_stop_signals();
-  Board board(outputs, begun);
+  Board board(outputs, good, begun);
   std::barrier meeting(std::ssize(devices));
   std::vector<std::future<results::Document>> checks;
   for (std::size_t i = 0; i < devices.size(); ++i) {
     checks.push_back(std::async(std::launch::async, [&, i] {
-      return check_device(
-          checkup, devices[i], seats[i], [&] { meeting.arrive_and_wait(); }, board.observer_of(i));
+      try {
+        return check_device(
+            checkup, devices[i], seats[i], [&] { meeting.arrive_and_wait(); },
+            board.observer_of(i));
+      } catch (const std::exception& error) {
+        meeting.arrive_and_drop();
+        return run::without_device(devices[i].id, error.what(), begun[i].document);
+      }
     }));
   }
   for (std::size_t i = 0; i < devices.size(); ++i) begun[i].document = checks[i].get();
   ProgressLine::clear();
-  const ExitStatus status = conclude_check(results::merged(std::move(begun)), good, outputs);
+  const ExitStatus status =
+      show_verdicts(with_verdicts(results::merged(std::move(begun)), good), outputs);
   die_if_signalled();
   return status;
 }

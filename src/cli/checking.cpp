@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <kerngauge/error.hpp>
+#include <set>
 
 #include "cli/showing.hpp"
 #include "report/health/text.hpp"
@@ -14,18 +15,32 @@ namespace kerngauge::cli {
 std::optional<results::Document> known_good(const Arguments& arguments) {
   if (arguments.inputs.empty()) return std::nullopt;
   results::Document good = results::read_results(arguments.inputs[0]);
-  if (std::ranges::none_of(good.results, results::is_measured))
+  std::set<std::pair<std::string, std::string>> failed_devices;
+  for (const results::Device& device : good.devices) {
+    if (device.health && device.health->verdict == results::Verdict::fail)
+      failed_devices.emplace(device.host, device.id);
+  }
+  std::erase_if(good.results, [&](const results::Row& row) {
+    return failed_devices.contains({row.host, row.device});
+  });
+  if (std::ranges::none_of(good.results, results::is_measured)) {
     throw InvalidArgument(
-        fmt::format("'{}' has no measured row to check against", arguments.inputs[0]));
+        fmt::format("'{}' has no measured row to check against{}", arguments.inputs[0],
+                    failed_devices.empty() ? "" : ", but for devices that got a FAIL"));
+  }
   return good;
 }
 
-ExitStatus conclude_check(results::Document document, const std::optional<results::Document>& good,
-                          const Outputs& outputs) {
+results::Document with_verdicts(results::Document document,
+                                const std::optional<results::Document>& good) {
   for (results::Device& device : document.devices) {
     if (!device.health) device.health.emplace();
   }
   report::judge(document, good ? &*good : nullptr);
+  return document;
+}
+
+ExitStatus show_verdicts(const results::Document& document, const Outputs& outputs) {
   const bool written =
       show_whole(document, outputs, document.devices.size() <= report::most_devices_shown);
   return written && !report::any_device_fails(document) ? all_well : failed;

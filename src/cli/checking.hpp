@@ -9,8 +9,10 @@ namespace kerngauge::cli {
 /// The run that --against names. Throws InvalidArgument if it has nothing to hold a device against.
 std::optional<results::Document> known_good(const Arguments& arguments);
 
-/// Gives the verdicts, and shows and writes them.
-ExitStatus conclude_check(results::Document document, const std::optional<results::Document>& good,
-                          const Outputs& outputs);
+results::Document with_verdicts(results::Document document,
+                                const std::optional<results::Document>& good);
+
+/// And writes the outputs.
+ExitStatus show_verdicts(const results::Document& document, const Outputs& outputs);
 
 }  // namespace kerngauge::cli

@@ -137,7 +137,8 @@ ExitStatus fleet_command(const suites::Catalog& catalog, const Arguments& argume
   results::Document document = results::merged(std::move(parts));
   if (checks) {
     const bool complete = document.complete;
-    const ExitStatus status = conclude_check(std::move(document), leader.good, *leader.outputs);
+    const ExitStatus status =
+        show_verdicts(with_verdicts(std::move(document), leader.good), *leader.outputs);
     return complete ? status : failed;
   }
   report::name_outliers(document);

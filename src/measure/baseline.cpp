@@ -11,7 +11,7 @@ namespace {
 
 constexpr Seconds long_enough{0.01};
 constexpr std::uint64_t most_bytes = 256 * MiB;
-constexpr int repeats = 3;
+constexpr int timed_repeats = 3;
 
 /// The first items of the input, and room for their outputs. Pages are touched only as it grows.
 class Prefix {
@@ -32,7 +32,7 @@ class Prefix {
       count = std::min(most_, best < long_enough / 4 ? 4 * count : 2 * count);
       best = time(count, threads);
     }
-    for (int run = 1; run < repeats; ++run) best = std::min(best, time(count, threads));
+    for (int run = 1; run < timed_repeats; ++run) best = std::min(best, time(count, threads));
     return {count, best};
   }
 

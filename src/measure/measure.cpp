@@ -68,13 +68,15 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
                              const Options& options) {
   const Flush flush(job, stream);
   Stopwatch since_told;
+  bool has_faults = false;
   const auto tell = [&](Seconds spent) {
     if (!job.work.is_soak || since_told.elapsed() < Seconds(0.1)) return;
     workload.progress(std::min(spent / options.min_time, 1.0));
+    has_faults = workload.has_found_faults(stream);
     since_told = {};
   };
   const auto run_until = [&](const Stopwatch& watch, Seconds time) {
-    while (watch.elapsed() < time) {
+    while (watch.elapsed() < time && !has_faults) {
       workload.restore(stream);
       flush(0);
       workload.launch(stream);
@@ -96,7 +98,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
     if (count < most_samples && checkable < count) {
       run_until(sampling, options.min_time * static_cast<double>(count + 1) / most_samples);
     }
-    if (enough(timer, count, sampling.elapsed(), job.work, options)) {
+    if ((has_faults && count > 0) || enough(timer, count, sampling.elapsed(), job.work, options)) {
       if (checkable == count) break;
       workload.spoil_outputs(stream);
       checkable = count + 1;

@@ -71,6 +71,9 @@ class Workload : public device::Resource {
   virtual void spoil_outputs(const Stream& stream) = 0;
   virtual results::Check check(const Stream& stream) = 0;
 
+  /// Asked now and then during a soak, which then ends: a stop must not lose what it has found.
+  virtual bool has_found_faults(const Stream& /*stream*/) { return false; }
+
   /// Adds what the check found beyond its counts. It may reword the message of a failed one.
   virtual void annotate(results::Row& /*row*/) const {}
   /// Asked after the check.

@@ -30,12 +30,13 @@ class Chunks {
     lines_ += std::count(chunk_.data(), chunk_.data() + size_, '\n');
     chunk_[0] = '\0';
     size_ = static_cast<std::size_t>(bytes_.sgetn(chunk_.data(), std::ssize(chunk_)));
-    if ((total_ += size_) > most_file_bytes) refuse_size();
+    total_ += size_;
+    if (total_ > most_file_bytes) refuse_size();
     return {chunk_.data(), size_};
   }
 
-  [[nodiscard]] std::int64_t line_of(const char* place) const {
-    return 1 + lines_ + std::count(chunk_.data(), place, '\n');
+  [[nodiscard]] std::int64_t line_of(std::string_view rest) const {
+    return 1 + lines_ + std::count(chunk_.data(), std::to_address(rest.begin()), '\n');
   }
 
  private:
@@ -100,7 +101,7 @@ class Reader : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Reader> {
     if (has_ended && !path_.empty())
       throw InvalidArgument("it is truncated: the JSON breaks off in " + place());
     throw InvalidArgument(fmt::format("it is not valid JSON in UTF-8, at line {}: {}",
-                                      chunks.line_of(text.rest.data()), GetParseError_En(error)));
+                                      chunks.line_of(text.rest), GetParseError_En(error)));
   }
 
   std::optional<std::string> misfit;
@@ -201,8 +202,13 @@ void complete_devices(Document& document) {
     if (!listed.emplace(device.host, device.id).second)
       throw InvalidArgument(fmt::format("it lists {} of '{}' twice", device.id, device.host));
   }
-  for (const Row& row : document.results) {
-    if (listed.emplace(row.host, row.device).second)
+  std::set<std::pair<std::string, std::string>> added;
+  const bool has_list = !listed.empty();
+  for (Row& row : document.results) {
+    if (listed.contains({row.host, row.device})) continue;
+    if (has_list)
+      row.warnings.emplace_back("the file's `devices` have none with this row's host and id");
+    if (added.emplace(row.host, row.device).second)
       document.devices.push_back({.id = row.device, .name = "unknown", .host = row.host});
   }
 }

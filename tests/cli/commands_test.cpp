@@ -206,18 +206,17 @@ TEST_F(WithNvrtc, ADriverOlderThanTheToolkitIsNamedAndOtherDevicesRun) {
 }
 
 TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
-  const Outcome outcome = box.run(
-      "kerngauge compile --arch sm_80,sm_90,sm_120 " +
-      std::string(
-          full_run()
-              ? "--full"
-              : "--set length=16,1000 --set n=128,859433 arith memory link cipher hash gf2n tanh"));
+  const Outcome outcome =
+      box.run("kerngauge compile --arch sm_80,sm_90,sm_120 " +
+              std::string(full_run() ? "--full"
+                                     : "--set length=16,1000 --set n=128,859433 arith memory link "
+                                       "cipher hash gf2n tanh soak"));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const char* architecture : {"sm_80", "sm_90", "sm_120"}) {
     for (const char* kernel :
          {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any", "gf_multiply",
           "chains TYPE=0 OPERATION=2", "tensor TYPE=4", "reread", "chase", "gf_fourier_middle",
-          "loop CALLEE=tanh_approx", "filter"}) {
+          "loop CALLEE=tanh_approx", "filter", "churn", "compare_and_spoil"}) {
       EXPECT_THAT(outcome.out, testing::ContainsRegex(fmt::format("{} +{}", architecture, kernel)));
     }
   }

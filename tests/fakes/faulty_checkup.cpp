@@ -44,6 +44,9 @@ class Flipping final : public measure::Workload {
     stream_.finish();
   }
   void spoil_outputs(const Stream& /*stream*/) override { real_->spoil_outputs(stream_); }
+  bool has_found_faults(const Stream& /*stream*/) override {
+    return real_->has_found_faults(stream_);
+  }
   results::Check check(const Stream& /*stream*/) override { return real_->check(stream_); }
 
  private:

@@ -54,13 +54,16 @@ TEST_F(Check, PassesASoundProcessorUnderBothItsViews) {
   EXPECT_THAT(read_file(box / "r.md"), HasSubstr("**2 PASS**"));
 }
 
-TEST_F(Check, FailsOnOneFlippedBit) {
-  const Outcome outcome =
-      box.run(fmt::format("FAULTS=flip@ kerngauge_faulty check -d cpu {}", quickly));
+TEST_F(Check, FailsOnOneFlippedBitAndDoesNotWaitForTheEnd) {
+  const Outcome outcome = box.run(
+      "FAULTS=flip@ kerngauge_faulty check -d cpu --for 24h --memory 1MiB --min-time 1ms --json "
+      "r.json");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, ContainsRegex("FAIL  cpu .*\n +- soak/memory gave wrong results: 1 of"));
   EXPECT_FALSE(saved().results.back().rate);
   EXPECT_THAT(box.run("kerngauge report r.json").out, HasSubstr("FAIL  cpu"));
+  EXPECT_THAT(box.run("kerngauge check --against r.json").err,
+              HasSubstr("devices that got a FAIL"));
 }
 
 TEST_F(Check, HoldsRatesAgainstAKnownGoodRun) {
@@ -80,15 +83,18 @@ TEST_F(Check, SoaksForLongerThanTheTimeoutOfARow) {
       0);
 }
 
-TEST_F(Check, ThatIsStoppedKeepsItsRowsAndDoesNotPass) {
-  const pid_t program = box.start(
-      "exec kerngauge_faulty check -d cpu --for 1h --memory 1MiB --min-time 1ms --json r.json");
-  EXPECT_TRUE(eventually(
-      [&] { return read_file(box / "r.json").find("link/upload") != std::string::npos; }));
-  kill(program, SIGINT);
-  EXPECT_EQ(box.wait(program).status, 128 + SIGINT);
-  EXPECT_THAT(verdicts(), ElementsAre(Verdict::warn));
-  EXPECT_THAT(benchmarks("cpu"), ElementsAre("link/upload"));
+TEST_F(Check, ThatIsStoppedOrKilledKeepsItsRowsAndDoesNotPass) {
+  for (const int signal : {SIGINT, SIGKILL}) {
+    remove(box / "r.json");
+    const pid_t program = box.start(
+        "exec kerngauge_faulty check -d cpu --for 1h --memory 1MiB --min-time 1ms --json r.json");
+    EXPECT_TRUE(eventually(
+        [&] { return read_file(box / "r.json").find("link/upload") != std::string::npos; }));
+    kill(program, signal);
+    EXPECT_EQ(box.wait(program).status, 128 + signal);
+    EXPECT_THAT(verdicts(), ElementsAre(Verdict::warn));
+    EXPECT_THAT(benchmarks("cpu"), ElementsAre("link/upload"));
+  }
 }
 
 TEST_F(Check, FailsAMachineWhoseGpuCannotBeUsed) {

@@ -92,6 +92,14 @@ TEST(Verdict, ThePowerCapExcusesArithmeticAndNotMemory) {
   EXPECT_THAT(reasons(document), ElementsAre(HasSubstr("soak/memory")));
 }
 
+TEST(Verdict, ASmallSoakSaysNothingOfSpeed) {
+  Document document = document_of({at_share(0.1, "soak/memory")});
+  document.results[0].params = {{"bytes", 1U << 20}};
+  EXPECT_THAT(reasons(document), IsEmpty());
+  document.results[0].params = {{"bytes", 1U << 30}};
+  EXPECT_THAT(reasons(document), ElementsAre(StartsWith("FAIL")));
+}
+
 TEST(Verdict, OneSlowLinkAmongThreeFastOnesIsNamed) {
   Document fleet = fleet_at({57e9, 57e9, 14e9, 57e9}, "link/upload");
   EXPECT_THAT(reasons(fleet, nullptr, 2),

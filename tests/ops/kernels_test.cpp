@@ -155,6 +155,10 @@ TEST_F(Oclgrind, FindsNothingInTheMachinesSuites) {
   EXPECT_EQ(findings("MachineKernels.*opencl0", 49152), "");
 }
 
+TEST_F(Oclgrind, FindsNothingInASoak) {
+  EXPECT_EQ(findings("Soak.FindsOneWrong*opencl0:Soak.Covers*opencl0", 49152), "");
+}
+
 TEST_F(Oclgrind, FindsNothingInMath) { EXPECT_EQ(findings("MathKernels.*opencl0", 49152), ""); }
 
 TEST_F(Oclgrind, FindsNothingInAesWithFourTables) {

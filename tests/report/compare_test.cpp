@@ -107,7 +107,8 @@ TEST(Compare, ARowThatTurnsWrongOrFailsIsBrokenAndHasNoFigures) {
   EXPECT_FALSE(Compared(is(wrong), is(wrong)).all.passes());
   EXPECT_EQ(Compared(is(wrong), taking(1)).outcome(), "mended");
   EXPECT_TRUE(Compared(is(wrong), taking(1)).all.passes());
-  EXPECT_EQ(Compared(taking(1), is(unsupported)).outcome(), "unmeasured");
+  EXPECT_EQ(Compared(taking(1), is(unsupported)).outcome(), "lost");
+  EXPECT_EQ(Compared(is(unsupported), taking(1)).outcome(), "unmeasured");
 }
 
 TEST(Compare, ErrorIsExactOnTheSameInputsAndLooseOnOthers) {
@@ -168,6 +169,29 @@ TEST(Compare, NothingSharedDoesNotPass) {
   EXPECT_FALSE(Compared(Document(), Document()).all.passes());
 }
 
+TEST(Compare, ARunThatHasLostADeviceOrItsEndDoesNotPass) {
+  const Document whole = document_of({taking(1, "a"), taking(1, "b")});
+  Document part = document_of({taking(1, "a")});
+  EXPECT_TRUE(Compared(whole, part).all.passes());
+  part.complete = false;
+  EXPECT_THAT(conclusion_text(Compared(whole, part).all),
+              HasSubstr("FAIL at a threshold of 5%: the new run was cut short"));
+  EXPECT_FALSE(Compared(whole, document_of({taking(1, "a"),
+                                            test::row_with(results::Status::error, "device/open")}))
+                   .all.passes());
+}
+
+TEST(Compare, OneLongBaselineServesAFleet) {
+  const Document baseline =
+      document_of({taking(1, "a"), taking(1, "b"), taking(1, "c"), taking(2, "d"), taking(1, "e")});
+  Document fleet{.complete = true};
+  for (const char* host : {"node", "x", "y"})
+    test::add_device(fleet, a_gpu(host), {taking(2, "d"), taking(*host == 'y' ? 2 : 1, "b")});
+  const Compared both(baseline, fleet);
+  EXPECT_EQ(both.all.count(Outcome::same), 5);
+  EXPECT_EQ(both.all.changes.at(5).outcome, Outcome::worse);
+}
+
 TEST(Compare, ANewAxisOrphansNoBaseline) {
   const Compared both(document_of({with_params({{"n", 8U}})}),
                       document_of({with_params({{"cache", "hot"}, {"n", 8U}}, {}, 1e9),
@@ -207,7 +231,7 @@ TEST(Compare, PairsDevicesByNameThenModelThenId) {
   };
   const results::Device cpu{.id = "cpu", .name = "Xeon", .host = "a"};
   EXPECT_THAT(pairs({a_gpu("a"), a_gpu("b")}, {a_gpu("b"), a_gpu("a"), a_gpu("c")}),
-              ElementsAre("b cuda:0>b cuda:0", "a cuda:0>a cuda:0"));
+              ElementsAre("b cuda:0>b cuda:0", "a cuda:0>a cuda:0", "a cuda:0>c cuda:0"));
   EXPECT_THAT(pairs({a_gpu("a")}, {a_gpu("a"), cpu}), ElementsAre("a cuda:0>a cuda:0"));
   EXPECT_THAT(pairs({a_gpu("a"), cpu},
                     {a_gpu("b"), a_gpu("b", "cuda:1"), {.id = "cpu", .name = "Epyc", .host = "b"}}),

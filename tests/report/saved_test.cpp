@@ -104,6 +104,13 @@ TEST_F(Saved, AFileThatOtherToolsHaveRewrittenReadsTheSame) {
     EXPECT_EQ(to_json(results::document_from_json(text)), sound);
 }
 
+TEST_F(Saved, ARowOfADeviceThatIsNotListedIsKeptAndSaysSo) {
+  write_file(box / "b.json", sound_but("/results/0/host", "Node"));
+  EXPECT_THAT(box.run("kerngauge report b.json").out,
+              testing::AllOf(HasSubstr("Node cuda:0  unknown"),
+                             HasSubstr("have none with this row's host")));
+}
+
 TEST_F(Saved, AWrongRowLosesAnyFiguresThatItWasGiven) {
   write_file(box / "w.json", sound_but("/results/0/status", "wrong"));
   for (const char* format : {"json", "csv", "md", "gbench"}) {

@@ -18,6 +18,8 @@ int main(int argc, char** argv) {
   const auto cache = kerngauge::test::program_path("../cache");
   set_default("KERNGAUGE_CACHE", cache / "kernels");
   set_default("POCL_CACHE_DIR", cache / "pocl");
+  // PoCL would build each kernel twice: for any launch, to give its binary, and for its own.
+  set_default("POCL_WORK_GROUP_SPECIALIZATION", "0");
   const bool full = std::getenv("KERNGAUGE_TEST_FULL") != nullptr;
   set_default("RC_PARAMS", full ? "seed=1 max_success=500" : "seed=1 max_success=50");
   if (const char* nvrtc = NVIDIA_DIR "/lib/libnvrtc.so.13"; std::filesystem::exists(nvrtc)) {

@@ -84,6 +84,7 @@ std::optional<Change> energy_change(RowPair rows, double threshold) {
 
 Outcome without_both(RowPair rows) {
   if (has_failed(*rows.after)) return has_failed(*rows.before) ? Outcome::failing : Outcome::broken;
+  if (is_measured(*rows.before)) return Outcome::lost;
   return has_failed(*rows.before) && is_measured(*rows.after) ? Outcome::mended
                                                               : Outcome::unmeasured;
 }
@@ -91,7 +92,7 @@ Outcome without_both(RowPair rows) {
 }  // namespace
 
 const char* name_of(Outcome outcome) {
-  constexpr std::array names{"broken", "worse", "failing", "mended",
+  constexpr std::array names{"broken", "worse", "failing", "lost",      "mended",
                              "better", "noisy", "same",    "unmeasured"};
   return names[static_cast<std::size_t>(outcome)];
 }

@@ -10,15 +10,16 @@ enum class Outcome : std::uint8_t {
   broken,
   worse,
   failing,
+  lost,
   mended,
   better,
   noisy,
   same,
   unmeasured
 };
-inline constexpr std::array outcomes{Outcome::broken, Outcome::worse,     Outcome::failing,
-                                     Outcome::mended, Outcome::better,    Outcome::noisy,
-                                     Outcome::same,   Outcome::unmeasured};
+inline constexpr std::array outcomes{Outcome::broken, Outcome::worse,  Outcome::failing,
+                                     Outcome::lost,   Outcome::mended, Outcome::better,
+                                     Outcome::noisy,  Outcome::same,   Outcome::unmeasured};
 
 const char* name_of(Outcome outcome);
 

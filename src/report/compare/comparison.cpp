@@ -56,13 +56,20 @@ std::size_t Comparison::count(Outcome outcome) const {
   return static_cast<std::size_t>(std::ranges::count(changes, outcome, &RowChange::outcome));
 }
 
-bool Comparison::has_figures() const {
-  return count(Outcome::broken) + count(Outcome::failing) + count(Outcome::unmeasured) <
-         changes.size();
+std::optional<std::string> Comparison::gap() const {
+  if (changes.empty()) return "nothing is shared";
+  if (std::ranges::none_of(changes,
+                           [](const RowChange& change) { return is_measured(*change.rows.after); }))
+    return "no shared row has new figures";
+  if (std::ranges::any_of(unpaired.after, [](const results::Row* row) { return has_failed(*row); }))
+    return "a row that is only in the new run is wrong or has failed";
+  if (!documents.after->complete && !unpaired.before.empty())
+    return "the new run was cut short, and lacks rows";
+  return std::nullopt;
 }
 
 bool Comparison::passes() const {
-  return has_figures() && count(Outcome::broken) + count(Outcome::worse) == 0;
+  return !gap() && count(Outcome::broken) + count(Outcome::worse) == 0;
 }
 
 Comparison compare(Both<std::string> names, const results::Document& before,

@@ -21,8 +21,8 @@ struct Comparison {
   Both<results::Rows> unpaired;
 
   [[nodiscard]] std::size_t count(Outcome outcome) const;
-  /// Whether any shared row has new figures.
-  [[nodiscard]] bool has_figures() const;
+  /// Why it cannot pass, whatever the outcomes of its pairs.
+  [[nodiscard]] std::optional<std::string> gap() const;
   [[nodiscard]] bool passes() const;
 };
 

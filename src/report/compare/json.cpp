@@ -49,6 +49,7 @@ std::string to_json(const Comparison& comparison) {
             {"new", comparison.names.after},
             {"threshold", comparison.threshold},
             {"passed", comparison.passes()},
+            {"gap", written(comparison.gap())},
             {"counts", Json::object()},
             {"set_up", Json::array()},
             {"only_old", Json()},

@@ -1,5 +1,8 @@
 #include "report/compare/pairing.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <map>
 #include <set>
 #include <unordered_set>
@@ -50,11 +53,16 @@ void from_only_one(Sides<T>& group, Pairs<T>& pairs) {
 
 Pairs<results::Device> pair_devices(Sides<results::Device> open) {
   using results::Device;
+  const std::vector<const Device*> all_old = open.before;
   Pairs<Device> pairs;
   pair_by(
       open, pairs, [](const Device& device) { return device.id + '\n' + device.host; },
       in_turn<Device>);
   pair_by(open, pairs, results::model_of, in_turn<Device>);
+  // A fleet that has grown: its new devices are held against those that are spoken for.
+  Sides<Device> newcomers{all_old, open.after};
+  pair_by(newcomers, pairs, results::model_of, in_turn<Device>);
+  open.after = newcomers.after;
   pair_by(open, pairs, [](const Device& device) { return device.id; }, from_only_one<Device>);
   if (pairs.empty())
     pair_by(open, pairs, [](const Device& /*device*/) { return ""; }, from_only_one<Device>);
@@ -95,6 +103,38 @@ void pair_one_benchmark(Sides<Row>& open, Pairs<Row>& pairs) {
     pair_by(open, pairs, [&](const Row& row) { return case_of(row, sizes, shared); }, plainest);
 }
 
+Pairs<Row> pair_rows(Sides<Row> open) {
+  Pairs<Row> pairs;
+  pair_by(open, pairs, [](const Row& row) { return row.benchmark; }, pair_one_benchmark);
+  return pairs;
+}
+
+/// One long baseline may serve a whole fleet, whose devices all have the same few rows.
+class RowPairer {
+ public:
+  void add(const Rows& before, const Rows& after, Pairs<Row>& pairs) {
+    if (before.size() <= 2 * after.size()) {
+      std::ranges::copy(pair_rows({before, after}), std::back_inserter(pairs));
+      return;
+    }
+    std::string cases;
+    for (const Row* row : after)
+      cases += fmt::format("{}\t{}\t", case_of(*row, DefaultSizes::count),
+                           fmt::join(row->defaults, " "));
+    const auto [known, is_new] = places_.try_emplace({before[0], std::move(cases)});
+    if (is_new) {
+      for (const auto& pair : pair_rows({before, after}))
+        known->second.emplace_back(pair.before,
+                                   std::ranges::lower_bound(after, pair.after) - after.begin());
+    }
+    for (const auto& [old_row, place] : known->second) pairs.push_back({old_row, after[place]});
+  }
+
+ private:
+  std::map<std::pair<const Row*, std::string>, std::vector<std::pair<const Row*, std::size_t>>>
+      places_;
+};
+
 /// The rows of each device that has any, and those devices.
 struct Side {
   explicit Side(const results::Document& document) {
@@ -125,10 +165,9 @@ Pairing pair_up(const results::Document& before, const results::Document& after)
   const Both<Side> sides{Side(before), Side(after)};
   Pairing pairing{.devices = pair_devices({sides.before.devices, sides.after.devices})};
   std::ranges::sort(pairing.devices, {}, &Both<const results::Device*>::after);
-  for (const auto& [old_device, new_device] : pairing.devices) {
-    Sides<Row> open{sides.before.rows.at(old_device), sides.after.rows.at(new_device)};
-    pair_by(open, pairing.rows, [](const Row& row) { return row.benchmark; }, pair_one_benchmark);
-  }
+  RowPairer pairer;
+  for (const auto& [old_device, new_device] : pairing.devices)
+    pairer.add(sides.before.rows.at(old_device), sides.after.rows.at(new_device), pairing.rows);
   std::ranges::sort(pairing.rows, {}, &Both<const Row*>::after);
   pairing.unpaired = {left_over(before, pairing.rows, &Both<const Row*>::before),
                       left_over(after, pairing.rows, &Both<const Row*>::after)};

@@ -15,7 +15,7 @@ std::string columns_line(const std::array<std::string, 6>& cells) {
 
 Tone tone_of(Outcome outcome) {
   if (outcome <= Outcome::failing) return Tone::bad;
-  if (outcome <= Outcome::better) return Tone::good;
+  if (outcome == Outcome::mended || outcome == Outcome::better) return Tone::good;
   return outcome == Outcome::same ? Tone::faint : Tone::doubtful;
 }
 

@@ -97,15 +97,14 @@ std::string conclusion_text(const Comparison& comparison) {
     if (const std::size_t count = comparison.count(outcome); count > 0)
       parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
   }
-  if (parts.empty()) parts.emplace_back("nothing is shared");
   if (const auto& rows = comparison.unpaired.before; !rows.empty())
     parts.push_back(fmt::format("{} only in the old", rows.size()));
   if (const auto& rows = comparison.unpaired.after; !rows.empty())
     parts.push_back(fmt::format("{} only in the new", rows.size()));
-  const bool empty_handed = !comparison.changes.empty() && !comparison.has_figures();
-  return fmt::format("{} at a threshold of {:g}%: {}{}.", comparison.passes() ? "PASS" : "FAIL",
-                     100 * comparison.threshold, fmt::join(parts, ", "),
-                     empty_handed ? "; no shared row has figures to compare" : "");
+  const auto gap = comparison.gap();
+  return fmt::format("{} at a threshold of {:g}%: {}{}{}.", comparison.passes() ? "PASS" : "FAIL",
+                     100 * comparison.threshold, gap.value_or(""),
+                     gap && !parts.empty() ? "; " : "", fmt::join(parts, ", "));
 }
 
 }  // namespace kerngauge::report

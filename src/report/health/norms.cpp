@@ -14,13 +14,17 @@ std::string norm_key(const results::Device& device, const results::Row& row) {
 }
 
 bool sets_a_norm(const results::Device& device, const results::Row& row) {
-  return is_measured(row) && !is_over_limit(row) && !was_crowded(device, row);
+  return is_measured(row) && !is_over_limit(row) && tells_speed(device, row);
 }
 
 }  // namespace
 
-bool was_crowded(const results::Device& device, const results::Row& row) {
-  return device.sharers && (!device.health || row.benchmark.starts_with("soak/"));
+bool tells_speed(const results::Device& device, const results::Row& row) {
+  const results::Value* bytes = results::find(row.params, "bytes");
+  if (row.benchmark == "soak/memory" && bytes != nullptr &&
+      *bytes < results::Value(std::uint64_t{1} << 30))
+    return false;
+  return !device.sharers || (device.health && !row.benchmark.starts_with("soak/"));
 }
 
 Norms::Norms(const results::Document& document) {

@@ -22,7 +22,7 @@ class Norms {
 
 std::vector<results::Outlier> outliers_in(const results::Document& document);
 
-/// Devices that are the same hardware are soaked together, and slow each other.
-bool was_crowded(const results::Device& device, const results::Row& row);
+/// Not where devices that are the same hardware ran together, nor for a soak of under 1 GiB.
+bool tells_speed(const results::Device& device, const results::Row& row);
 
 }  // namespace kerngauge::report

@@ -66,7 +66,7 @@ std::vector<Finding> findings_in(const results::Device& device, const results::R
     has_twin |= held.has_value();
     if (!is_measured(*row)) {
       findings.push_back(without_figures(*row));
-    } else if (!was_crowded(device, *row)) {
+    } else if (tells_speed(device, *row)) {
       findings.push_back(held ? against_good(*row, *held) : against_limit(*row));
     }
   }

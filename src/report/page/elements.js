@@ -35,7 +35,7 @@ function section(id, title, ...children) {
 const tones = new Map([
   ...['ok', 'PASS', 'better', 'mended'].map(word => [word, 'good']),
   ...['wrong', 'error', 'FAIL', 'worse', 'broken', 'failing'].map(word => [word, 'bad']),
-  ...['unchecked', 'WARN', 'SLOW', 'noisy', 'over!'].map(word => [word, 'doubtful']),
+  ...['unchecked', 'WARN', 'SLOW', 'lost', 'noisy', 'over!'].map(word => [word, 'doubtful']),
 ]);
 
 function grouped(items, keyOf) {

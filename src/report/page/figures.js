@@ -61,6 +61,10 @@ function rooflines(rows) {
       dashed: true,
       points: roof(memory.limit, arithmetic.limit)
     });
+  const bounded =
+      measured.filter(row => row.limit).map(row => ({x: axisValue(row, 'fmas') / 4, y: row.limit}));
+  if (series.length === 1 && bounded.length > 1)
+    series.push({name: 'limits (dashed)', guide: true, dashed: true, points: bounded.sort(byX)});
   const x = {label: 'intensity', unit: 'op/B', log: true, bare: true};
   return series.length ?
       [{name: 'f32', make: () => ({x, y: {label: 'rate', unit: 'op/s', log: true}, series})}] :

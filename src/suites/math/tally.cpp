@@ -5,11 +5,9 @@
 
 namespace kerngauge::suites::math {
 
-using Kind = Outcome::Kind;
-
 void Tally::add(const Call& call, const Outcome& outcome) {
   ++inputs;
-  if (outcome.kind == Kind::measured) {
+  if (outcome.kind == Outcome::Kind::measured) {
     ulp.take({outcome.ulp, call});
     absolute.take({outcome.absolute, call});
     ulp_sum += outcome.ulp;
@@ -20,8 +18,8 @@ void Tally::add(const Call& call, const Outcome& outcome) {
     offence.take({outcome.ulp, call});
     ++over_bound;
   }
-  flushed += outcome.kind == Kind::flushed ? 1 : 0;
-  lost += outcome.kind == Kind::lost ? 1 : 0;
+  flushed += outcome.kind == Outcome::Kind::flushed ? 1 : 0;
+  lost += outcome.kind == Outcome::Kind::lost ? 1 : 0;
   unbounded += outcome.bounded ? 0 : 1;
 }
 
@@ -56,7 +54,7 @@ Tally Findings::add(std::span<const Call> calls) {
   for (std::size_t i = 0; i < calls.size(); ++i) {
     const Call& call = calls[i];
     own.add(call, outcomes[i]);
-    if (outcomes[i].kind == Kind::measured) {
+    if (outcomes[i].kind == Outcome::Kind::measured) {
       auto& worst = by_binade_[judge_.format.binade(call.arguments[0])];
       worst = std::max(worst.value_or(0), outcomes[i].ulp);
     }

@@ -46,6 +46,10 @@ class Repetition final : public measure::Workload {
   /// Each launch does that itself.
   void spoil_outputs(const Stream& /*stream*/) override {}
 
+  bool has_found_faults(const Stream& stream) override {
+    return first_.wrong != 0 || log_.has_any(stream);
+  }
+
   results::Check check(const Stream& stream) override {
     if (first_.wrong != 0) return first_;
     // Once more on the CPU, for the guard zones.

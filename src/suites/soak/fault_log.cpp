@@ -37,6 +37,12 @@ void FaultLog::report(results::Check& check, const Stream& stream) const {
   }
 }
 
+bool FaultLog::has_any(const Stream& stream) const {
+  results::Check check;
+  report(check, stream);
+  return check.wrong != 0;
+}
+
 void FaultLog::add(ByteSpan log, std::uint64_t place, std::uint64_t due, std::uint64_t found) {
   Log& shared = *reinterpret_cast<Log*>(log.data());
   const std::uint64_t earlier = std::atomic_ref(shared.count)++;

@@ -13,6 +13,7 @@ class FaultLog {
   explicit FaultLog(const Device& device);
 
   [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+  [[nodiscard]] bool has_any(const Stream& stream) const;
   /// Adds the count and the first few to `check`.
   void report(results::Check& check, const Stream& stream) const;
 

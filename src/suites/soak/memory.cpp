@@ -73,6 +73,8 @@ class Churning final : public measure::Workload {
   /// No turn's words pass for the next one's.
   void spoil_outputs(const Stream& /*stream*/) override {}
 
+  bool has_found_faults(const Stream& stream) override { return log_.has_any(stream); }
+
   results::Check check(const Stream& stream) override {
     results::Check check{.reference = "the words that were written"};
     check.checked = check.total = (turn_ - first_turn_ - 1) * (bytes_ / 8);
