@@ -206,11 +206,14 @@ TEST_F(WithNvrtc, ADriverOlderThanTheToolkitIsNamedAndOtherDevicesRun) {
 }
 
 TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
-  const Outcome outcome =
-      box.run("kerngauge compile --arch sm_80,sm_90,sm_120 " +
-              std::string(full_run() ? "--full"
-                                     : "--set length=16,1000 --set n=128,859433 arith memory link "
-                                       "cipher hash gf2n tanh soak"));
+  // Short of a full run, the other architectures get one or two of each kind.
+  const Outcome outcome = box.run(
+      full_run()
+          ? "kerngauge compile --arch sm_80,sm_90,sm_120 --full"
+          : "c='kerngauge compile --set length=16,1000 --set n=128,859433 memory link tanh soak'; "
+            "$c --arch sm_90 arith cipher hash gf2n && "
+            "$c --arch sm_80,sm_120 'fma-*' 'tensor-*' aes-256-ctr 3des-ecb-encrypt sha256 "
+            "gf2n/mul");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const char* architecture : {"sm_80", "sm_90", "sm_120"}) {
     for (const char* kernel :

@@ -82,6 +82,13 @@ TEST(Compare, AChangeWithinNoiseRaisesNoAlarm) {
       Compared(taking(1, "link/upload"), spread_by(0.03, taking(1.1, "link/upload"))).outcome(),
       "noisy");
   EXPECT_EQ(Compared(taking(1, "link/upload"), taking(1.1, "link/upload")).outcome(), "worse");
+  const auto launching = [](double factor) {
+    Row row = taking(factor, "link/launch");
+    row.time->clock = "host";
+    return row;
+  };
+  EXPECT_EQ(Compared(launching(1), launching(1.1)).outcome(), "noisy");
+  EXPECT_EQ(Compared(launching(1), launching(1.15)).outcome(), "worse");
 }
 
 RC_GTEST_PROP(Compare, TheOtherWayRoundGivesTheOppositeOutcome, ()) {

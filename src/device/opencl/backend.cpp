@@ -114,6 +114,7 @@ class ClBackend final : public Backend {
       if (program.source) built->parameters = parameters_of(kernel);
       built->kernel = kernel;
       built->block = program.block;
+      built->runs_alone = info().compiler.find("PoCL") != std::string::npos;
       built->facts = {
           .cached = cached.has_value(),
           .shared_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_),

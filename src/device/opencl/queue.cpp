@@ -119,7 +119,10 @@ class ClQueue final : public Queue {
         }
       }
       queue_.enqueueNDRangeKernel(built.kernel, cl::NullRange, grid * built.block, built.block,
-                                  nullptr, done);
+                                  &built.last_launch, done);
+      if (!built.runs_alone) return;
+      built.last_launch = {*done};
+      queue_.flush();
     });
   }
 

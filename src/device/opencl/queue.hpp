@@ -16,6 +16,10 @@ struct ClKernel final : Kernel {
   cl::Kernel kernel;
   std::size_t block = 0;
   std::mutex mutex;  ///< A kernel's arguments are state that all threads share.
+  /// PoCL 3.1 may abort if a kernel runs on two queues at once with different grids. So there each
+  /// launch waits for the last, which costs a processor nothing.
+  bool runs_alone = false;
+  std::vector<cl::Event> last_launch;
 };
 
 /// Queues a command that gives its event, so that it can be timed.

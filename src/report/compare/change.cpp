@@ -9,6 +9,8 @@ using RowPair = Both<const results::Row*>;
 
 /// A GPU's clock differs this much between runs whose own samples all agree.
 constexpr double drift = 0.01;
+/// And the time that a host takes to drive one.
+constexpr double host_drift = 0.08;
 
 Change judged(Both<double> values, results::Estimate share, double threshold) {
   Outcome outcome = Outcome::same;
@@ -28,7 +30,8 @@ Change ratio_of(Both<double> values, Both<double> reach, double threshold) {
 /// The median's own interval is too narrow for this: samples of one run share its conditions.
 double time_reach(const results::Row& row) {
   const results::Time& time = *row.time;
-  double reach = std::max({drift, std::log(time.median / time.low.value_or(time.median)),
+  double reach = std::max({is_link(row) && time.clock == "host" ? host_drift : drift,
+                           std::log(time.median / time.low.value_or(time.median)),
                            std::log(time.high.value_or(time.median) / time.median)});
   if (std::vector<double> sorted = time.samples; !sorted.empty()) {
     std::ranges::sort(sorted);
