@@ -64,24 +64,42 @@ bool enough(const Timer& timer, std::size_t count, Seconds spent, const Work& wo
   return spent >= 5 * options.min_time || uncertainty(timer.samples()) <= wanted_uncertainty;
 }
 
+const char* doubt_about(const results::Time& time, const Options& options) {
+  if (is_hopeless(time.samples, options)) return "dropped early, as far slower than the best";
+  if (!time.low) return "too few samples for an interval; raise --timeout";
+  if (uncertainty(time.samples) <= wanted_uncertainty) return nullptr;
+  return "noisy: the interval was still wider than 1% when time was up; stop other work or raise "
+         "--min-time";
+}
+
+/// Now and then in a soak, it tells the progress and asks for faults.
+struct SoakWatch {
+  void look(Seconds spent) {
+    if (!work.is_soak || since_last.elapsed() < Seconds(0.1)) return;
+    workload.progress(std::min(spent / options.min_time, 1.0));
+    has_faults = workload.has_found_faults(stream);
+    since_last = {};
+  }
+
+  const Work& work;
+  Workload& workload;
+  const Stream& stream;
+  const Options& options;
+  Stopwatch since_last;
+  bool has_faults = false;
+};
+
 Samples sample_until_certain(const Job& job, Workload& workload, const Stream& stream,
                              const Options& options) {
   const Flush flush(job, stream);
-  Stopwatch since_told;
-  bool has_faults = false;
-  const auto tell = [&](Seconds spent) {
-    if (!job.work.is_soak || since_told.elapsed() < Seconds(0.1)) return;
-    workload.progress(std::min(spent / options.min_time, 1.0));
-    has_faults = workload.has_found_faults(stream);
-    since_told = {};
-  };
+  SoakWatch soak{job.work, workload, stream, options};
   const auto run_until = [&](const Stopwatch& watch, Seconds time) {
-    while (watch.elapsed() < time && !has_faults) {
+    while (watch.elapsed() < time && !soak.has_faults) {
       workload.restore(stream);
       flush(0);
       workload.launch(stream);
       stream.finish();
-      tell(watch.elapsed());
+      soak.look(watch.elapsed());
     }
   };
   // It also loads code, which a shut gate could block.
@@ -98,7 +116,8 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
     if (count < most_samples && checkable < count) {
       run_until(sampling, options.min_time * static_cast<double>(count + 1) / most_samples);
     }
-    if ((has_faults && count > 0) || enough(timer, count, sampling.elapsed(), job.work, options)) {
+    if ((soak.has_faults && count > 0) ||
+        enough(timer, count, sampling.elapsed(), job.work, options)) {
       if (checkable == count) break;
       workload.spoil_outputs(stream);
       checkable = count + 1;
@@ -106,7 +125,7 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
     workload.restore(stream);
     flush(static_cast<std::uint8_t>(count));
     timer.sample([&] { workload.launch(stream); });
-    tell(sampling.elapsed());
+    soak.look(sampling.elapsed());
     if (job.throttle_causes && sampling.elapsed() >= next_reading) {
       for (auto& cause : job.throttle_causes()) throttles.insert(std::move(cause));
       next_reading = sampling.elapsed() + sensor_period;
@@ -117,16 +136,8 @@ Samples sample_until_certain(const Job& job, Workload& workload, const Stream& s
   if (!throttles.empty()) {
     samples.warnings.push_back(fmt::format("throttled by {}", fmt::join(throttles, " and ")));
   }
-  if (job.work.is_soak) return samples;
-  if (is_hopeless(samples.time.samples, options)) {
-    samples.warnings.emplace_back("dropped early, as far slower than the best");
-  } else if (!samples.time.low) {
-    samples.warnings.emplace_back("too few samples for an interval; raise --timeout");
-  } else if (uncertainty(samples.time.samples) > wanted_uncertainty) {
-    samples.warnings.emplace_back(
-        "noisy: the interval was still wider than 1% when time was up; stop other work or raise "
-        "--min-time");
-  }
+  if (const char* doubt = doubt_about(samples.time, options); doubt != nullptr && !job.work.is_soak)
+    samples.warnings.emplace_back(doubt);
   return samples;
 }
 
