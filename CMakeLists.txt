@@ -50,6 +50,11 @@ set(common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional
 # After a precompiled header, GCC 12 cannot build intrinsics without optimisation.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*_simd.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+if(KERNGAUGE_SANITIZE)
+  # GCC's own intrinsics sum the lanes of an AVX-512 vector as signed, whatever they hold.
+  set_source_files_properties(src/suites/math/calls_simd.cpp src/suites/memory/memory_simd.cpp
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=signed-integer-overflow)
+endif()
 
 # The library: devices and operations.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/system/*.cpp src/device/*.cpp src/ops/*.cpp)
