@@ -107,10 +107,9 @@ results::Document own_part(const run::Checkup& checkup, bool checks, const Post&
   if (checks && post.failure.empty())
     return check_device(checkup, post.device, post.seat, meet, observer_for(ranks, progress));
   checks ? go_through_stages(post.seat, meet, [](run::Stage /*stage*/) {}) : meet();
-  results::Document begun = run::begin_document({post.device}, checkup.options, checkup.command);
+  results::Document begun = run::begin_document(checkup, post.device, post.seat);
   if (!post.failure.empty())
     return run::without_device(post.device.id, post.failure, std::move(begun));
-  if (post.seat.sharers > 1) begun.devices[0].sharers = post.seat.sharers;
   run::Runner runner(std::move(begun), checkup.options, observer_for(ranks, progress));
   runner.document.complete = runner.measure(post.device, post.rows);
   return std::move(runner.document);

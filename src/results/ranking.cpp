@@ -10,7 +10,7 @@ constexpr double time_noise = 1.01;
 
 std::optional<double> joules_of(const Row& row) {
   if (!row.energy || !row.rate || !row.time) return std::nullopt;
-  return row.energy->per_unit * row.rate->value * row.time->median;
+  return row.energy->per_unit * work_of(row);
 }
 
 Params problem_of(const Row& row, const Tuning& tuning) {

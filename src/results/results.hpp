@@ -35,6 +35,8 @@ struct Check {
   std::vector<Mismatch> mismatches;
   std::optional<std::string> scope;       ///< Set where the check proves less than it seems to.
   std::optional<std::uint64_t> distinct;  ///< Set where the inputs repeat after this many items.
+
+  [[nodiscard]] bool is_clean() const { return wrong + stray_bytes == 0; }
 };
 
 struct Time {
@@ -296,6 +298,9 @@ struct Document {
 inline bool is_measured(const Row& row) {
   return (row.status == Status::ok || row.status == Status::unchecked) && row.time && row.rate;
 }
+
+/// What one launch of a measured row does, in the units that its rate counts.
+inline double work_of(const Row& row) { return row.rate->value * row.time->median; }
 
 inline bool has_failed(const Row& row) {
   return row.status == Status::wrong || row.status == Status::error;

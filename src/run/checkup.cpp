@@ -49,17 +49,22 @@ std::vector<results::Row> rows_for(Stage stage, const Checkup& checkup, const De
 
 }  // namespace
 
-results::Document check_device(const Checkup& checkup, const DeviceInfo& device, const Seat& seat,
-                               const std::function<void()>& meet, const Observer& observer) {
+results::Document begin_document(const Checkup& checkup, const DeviceInfo& device,
+                                 const Seat& seat) {
   results::Document begun = begin_document({device}, checkup.options, checkup.command);
   if (seat.sharers > 1) begun.devices[0].sharers = seat.sharers;
+  return begun;
+}
+
+results::Document check_device(const Checkup& checkup, const DeviceInfo& device, const Seat& seat,
+                               const std::function<void()>& meet, const Observer& observer) {
   // Before the first meeting, while no worker has any of the free memory.
   measure::Monitor monitor(device);
   std::map<Stage, std::vector<results::Row>> plan;
   for (const Stage stage : {Stage::peaks, Stage::transfers, Stage::soak})
     plan[stage] = rows_for(stage, checkup, device, seat.sharers);
 
-  Runner runner(std::move(begun), checkup.options, observer);
+  Runner runner(begin_document(checkup, device, seat), checkup.options, observer);
   results::Document& document = runner.document;
   bool stopped = false;
   go_through_stages(seat, meet, [&](Stage stage) {

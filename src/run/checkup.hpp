@@ -18,6 +18,10 @@ struct Checkup {
   std::vector<std::string> command;
 };
 
+/// For one device, with how many share its hardware.
+results::Document begin_document(const Checkup& checkup, const DeviceInfo& device,
+                                 const Seat& seat);
+
 /// The device's rows and vitals. It goes through every stage, whatever becomes of the device.
 results::Document check_device(const Checkup& checkup, const DeviceInfo& device, const Seat& seat,
                                const std::function<void()>& meet, const Observer& observer);

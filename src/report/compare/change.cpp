@@ -12,19 +12,15 @@ constexpr double drift = 0.01;
 /// And the time that a host takes to drive one.
 constexpr double host_drift = 0.08;
 
-Change judged(Both<double> values, results::Estimate share, double threshold) {
-  Outcome outcome = Outcome::same;
-  if (share.value > threshold) outcome = share.low > 0 ? Outcome::worse : Outcome::noisy;
-  if (1 / (1 + share.value) > 1 + threshold)
-    outcome = share.high < 0 ? Outcome::better : Outcome::noisy;
-  return {values, share, outcome};
-}
-
 /// `reach` is how far each value may be off, as a logarithm.
 Change ratio_of(Both<double> values, Both<double> reach, double threshold) {
   const double ratio = values.after / values.before;
   const double factor = std::exp(std::hypot(reach.before, reach.after));
-  return judged(values, {ratio - 1, ratio / factor - 1, ratio * factor - 1}, threshold);
+  const results::Estimate share{ratio - 1, ratio / factor - 1, ratio * factor - 1};
+  Outcome outcome = Outcome::same;
+  if (share.value > threshold) outcome = share.low > 0 ? Outcome::worse : Outcome::noisy;
+  if (1 / ratio > 1 + threshold) outcome = share.high < 0 ? Outcome::better : Outcome::noisy;
+  return {values, share, outcome};
 }
 
 /// The median's own interval is too narrow for this: samples of one run share its conditions.
@@ -46,10 +42,9 @@ double time_reach(const results::Row& row) {
 /// A user's `work` may have been rewritten for the same job. Ours is true, and may follow the
 /// device.
 bool goes_by_rate(RowPair rows) {
-  const auto work = [](const results::Row& row) { return row.rate->value * row.time->median; };
   return !rows.after->benchmark.starts_with("kernel/") &&
          rows.before->rate->unit == rows.after->rate->unit &&
-         std::abs(work(*rows.after) / work(*rows.before) - 1) > 1e-6;
+         std::abs(work_of(*rows.after) / work_of(*rows.before) - 1) > 1e-6;
 }
 
 std::optional<Change> error_change(RowPair rows, bool same_seed, double threshold) {
@@ -68,7 +63,7 @@ std::optional<Change> error_change(RowPair rows, bool same_seed, double threshol
   return change;
 }
 
-std::optional<Change> energy_change(RowPair rows, double threshold) {
+std::optional<Change> energy_change(RowPair rows, bool by_rate, double threshold) {
   const auto& before = rows.before->energy;
   const auto& after = rows.after->energy;
   if (!before || !after || before->per_unit <= 0 || after->per_unit <= 0) return std::nullopt;
@@ -76,9 +71,9 @@ std::optional<Change> energy_change(RowPair rows, double threshold) {
     return std::log1p(energy.steady ? results::energy_noise : 2 * results::energy_noise);
   };
   Both<double> joules{before->per_unit, after->per_unit};
-  if (!goes_by_rate(rows)) {
-    joules.before *= rows.before->rate->value * rows.before->time->median;
-    joules.after *= rows.after->rate->value * rows.after->time->median;
+  if (!by_rate) {
+    joules.before *= work_of(*rows.before);
+    joules.after *= work_of(*rows.after);
   }
   Change change = ratio_of(joules, {reach(*before), reach(*after)}, threshold);
   change.values = {before->per_unit, after->per_unit};
@@ -109,7 +104,7 @@ RowChange change_in(RowPair rows, bool same_seed, double threshold) {
                                  : Both<double>{before->time->median, after->time->median};
   change.time = ratio_of(times, {time_reach(*before), time_reach(*after)}, threshold);
   change.error = error_change(rows, same_seed, threshold);
-  change.energy = energy_change(rows, threshold);
+  change.energy = energy_change(rows, change.by_rate, threshold);
   for (const auto& part : {change.time, change.error, change.energy}) {
     if (part) change.outcome = std::min(change.outcome, part->outcome);
   }

@@ -30,8 +30,7 @@ class Loads {
   /// The first check that fails. Call it only once each has been launched.
   [[nodiscard]] std::optional<results::Check> failure(const Stream& stream) const {
     for (const auto& workload : all_) {
-      if (results::Check check = workload->check(stream); check.wrong + check.stray_bytes != 0)
-        return check;
+      if (results::Check check = workload->check(stream); !check.is_clean()) return check;
     }
     return std::nullopt;
   }

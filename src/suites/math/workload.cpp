@@ -77,7 +77,7 @@ class MathWorkload final : public measure::Workload {
       noisy = measure::uncertainty(timer.samples()) > 0.02;
     }
     const results::Check check = loop.check(replayed, stream);
-    if (check.wrong + check.stray_bytes == 0)
+    if (check.is_clean())
       all.push_back({name, loop.plan().calls() / measure::median(timer.samples()), noisy});
   }
 
