@@ -38,12 +38,14 @@ class Buffer {
   [[nodiscard]] Bytes download() const;
 
   /// For the library's own use.
+  Buffer(Device device, std::shared_ptr<device::Memory> memory, std::size_t offset,
+         std::size_t size);
   [[nodiscard]] device::Region region() const;
 
  private:
   Device device_;
   std::shared_ptr<device::Memory> memory_;
-  std::size_t offset_ = 0;
+  std::size_t offset_;
   std::size_t size_;
 };
 

@@ -61,6 +61,9 @@ class GF2n {
   [[nodiscard]] GF2nArray from_hex(const std::vector<std::string>& elements) const;
   /// Elements of `element_bytes()` each, one after another.
   [[nodiscard]] GF2nArray from_bytes(ConstByteSpan packed) const;
+  /// The same with no copy: the array shares the buffer, which starts on a multiple of 16 bytes.
+  /// Unless elements fill their bytes, the check waits for the default stream.
+  [[nodiscard]] GF2nArray from_buffer(const Buffer& packed) const;
   [[nodiscard]] GF2nArray zeros(std::size_t count) const;
 
   /// The remainders of polynomials of any degree: a list, or `width` bytes each, one after another.
@@ -105,6 +108,8 @@ class GF2nArray {
   [[nodiscard]] std::vector<Polynomial> to_list() const;
   [[nodiscard]] std::vector<std::string> to_hex() const;
   [[nodiscard]] Bytes to_bytes() const;
+  /// Equal fields, lengths and elements.
+  friend bool operator==(const GF2nArray& a, const GF2nArray& b);
 
   friend GF2nArray operator+(const GF2nArray& a, const GF2nArray& b);
   friend GF2nArray operator-(const GF2nArray& a, const GF2nArray& b) { return a + b; }

@@ -53,11 +53,10 @@ class Stream {
   void finish() const;
 
   /// For the library's own use.
+  Stream(Device device, std::shared_ptr<device::Queue> queue);
   [[nodiscard]] device::Queue& queue() const { return *queue_; }
 
  private:
-  Stream(Device device, std::shared_ptr<device::Queue> queue);
-
   Device device_;
   std::shared_ptr<device::Queue> queue_;
 };

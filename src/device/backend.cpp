@@ -4,8 +4,6 @@
 
 #include <kerngauge/error.hpp>
 
-#include "system/sizes.hpp"
-
 namespace kerngauge::device {
 
 std::shared_ptr<Queue> Backend::default_queue() {
@@ -52,7 +50,7 @@ Memory& Backend::table(const std::string& name, ConstByteSpan contents) {
   const std::scoped_lock lock(tables_mutex_);
   auto& table = tables_[name];
   if (table) return *table;
-  auto memory = allocate(round_up(contents.size(), memory_alignment));
+  auto memory = allocate(padded(contents.size()));
   const auto queue = make_queue();
   queue->upload(contents, {memory.get(), 0, contents.size()});
   queue->finish();

@@ -15,6 +15,7 @@
 
 #include "device/launch.hpp"
 #include "system/lazy.hpp"
+#include "system/sizes.hpp"
 #include "system/stopwatch.hpp"
 
 namespace kerngauge::device {
@@ -31,6 +32,10 @@ class Resource {
 /// Memory starts and ends on a multiple of this, so a kernel may read the whole 16-byte word that
 /// holds any byte it was given.
 inline constexpr std::size_t memory_alignment = 16;
+
+constexpr std::size_t padded(std::size_t size) {
+  return round_up(size == 0 ? 1 : size, memory_alignment);
+}
 
 /// Work that is already queued on it stays valid when it is destroyed.
 class Memory : public Resource {};
@@ -113,6 +118,10 @@ class Backend : public Resource {
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
 
   virtual std::shared_ptr<Memory> allocate(std::size_t size) = 0;
+  /// For `used` bytes, not yet padded. See `buffer_in_order`.
+  virtual std::shared_ptr<Memory> allocate_in_order(std::size_t used) {
+    return allocate(padded(used));
+  }
   virtual std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) = 0;
   virtual std::shared_ptr<Queue> make_queue() = 0;
   /// Compiles the program or takes it from the cache on disk, and loads it. Use `kernel`.
@@ -147,6 +156,10 @@ class Backend : public Resource {
   std::mutex tables_mutex_;
   std::map<std::string, std::shared_ptr<Memory>> tables_;
 };
+
+/// A buffer that exists once the default stream gets there: another stream must wait for that one
+/// first. In return, making and freeing it need not wait for the device.
+Buffer buffer_in_order(const Device& device, std::size_t size);
 
 /// The devices of one API, and for those that cannot be used, why not and what to do.
 struct Survey {

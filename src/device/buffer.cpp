@@ -1,31 +1,35 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <kerngauge/buffer.hpp>
 #include <kerngauge/error.hpp>
 #include <kerngauge/stream.hpp>
 
 #include "device/backend.hpp"
 #include "device/pinned.hpp"
-#include "system/sizes.hpp"
 
 namespace kerngauge {
 namespace {
 
-std::size_t padded_size(const DeviceInfo& info, std::size_t size) {
-  if (size > info.max_buffer_bytes) {
-    throw OutOfMemory(fmt::format("{} cannot hold a buffer of {} bytes; its largest is {}", info.id,
-                                  size, info.max_buffer_bytes));
-  }
-  return round_up(std::max<std::size_t>(size, 1), device::memory_alignment);
+std::size_t within_reach(const Device& device, std::size_t size) {
+  const DeviceInfo& info = device.info();
+  if (size <= info.max_buffer_bytes) return size;
+  throw OutOfMemory(fmt::format("{} cannot hold a buffer of {} bytes; its largest is {}", info.id,
+                                size, info.max_buffer_bytes));
 }
 
 }  // namespace
 
+Buffer device::buffer_in_order(const Device& device, std::size_t size) {
+  return {device, device.backend().allocate_in_order(within_reach(device, size)), 0, size};
+}
+
+Buffer::Buffer(Device device, std::shared_ptr<device::Memory> memory, std::size_t offset,
+               std::size_t size)
+    : device_(std::move(device)), memory_(std::move(memory)), offset_(offset), size_(size) {}
+
 Buffer::Buffer(const Device& device, std::size_t size)
-    : device_(device),
-      memory_(device.backend().allocate(padded_size(device.info(), size))),
-      size_(size) {}
+    : Buffer(device, device.backend().allocate(device::padded(within_reach(device, size))), 0,
+             size) {}
 
 Buffer::Buffer(const Device& device, ConstByteSpan contents) : Buffer(device, contents.size()) {
   upload(contents);
@@ -63,7 +67,7 @@ Bytes Buffer::download() const {
 device::Region Buffer::region() const { return {memory_.get(), offset_, size_}; }
 
 PinnedBuffer::PinnedBuffer(const Device& device, std::size_t size) : size_(size) {
-  const std::size_t padded = padded_size(device.info(), size);
+  const std::size_t padded = device::padded(within_reach(device, size));
   data_ = device::recorded_as_pinned(device, device.backend().allocate_pinned(padded), padded);
 }
 

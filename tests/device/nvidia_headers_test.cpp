@@ -65,6 +65,9 @@ TEST(NvidiaHeaders, GiveEachConstantOurValue) {
   KG_NVML_THROTTLES(CHECK_THROTTLE)
   CHECK_CONSTANT(CU_MEMHOSTALLOC_DEVICEMAP, KG_CUDA_HOST_ALLOC_MAPPED)
   CHECK_CONSTANT(sizeof(CUuuid), 16)
+  CHECK_CONSTANT(sizeof(CUmemPoolProps), sizeof(PoolProperties))
+  CHECK_CONSTANT(offsetof(CUmemPoolProps, location.type), offsetof(PoolProperties, location_kind))
+  CHECK_CONSTANT(offsetof(CUmemPoolProps, location.id), offsetof(PoolProperties, ordinal))
 }
 
 }  // namespace

@@ -48,6 +48,34 @@ TEST_P(Fields, TheDefaultOfEightBitsIsThatOfAes) {
   EXPECT_EQ(field.name(), "GF(2^8) modulo x^8 + x^4 + x^3 + x + 1");
 }
 
+TEST_P(Fields, ShareABufferOfElementsThatFit) {
+  const GF2n field(7, device());
+  const Buffer buffer(device(), Bytes(40, 3));
+  const GF2nArray a = field.from_buffer(buffer.slice(0, 20));
+  field.add(a, a, a);
+  EXPECT_EQ(buffer.slice(19, 2).download(), (Bytes{0, 3}));
+  EXPECT_THAT([&] { field.add(a, a, field.from_buffer(buffer.slice(16, 20))); },
+              throws<InvalidArgument>("overlap in part"));
+  EXPECT_THAT([&] { return field.from_buffer(buffer.slice(1, 2)); },
+              throws<InvalidArgument>("multiple of 16"));
+  buffer.slice(39, 1).upload(Bytes{0x80});
+  EXPECT_THAT([&] { return field.from_buffer(buffer); },
+              throws<InvalidArgument>("element 39 has 8 bits"));
+}
+
+TEST_P(Fields, AnOperandOutlivesItsHandleOnAnotherStream) {
+  const GF2n field(8, device());
+  const std::size_t count = device().info().is_gpu ? 1 << 28 : 1 << 10;
+  const GF2nArray ballast = field.zeros(count);
+  const GF2nArray out = field.zeros(4);
+  const Stream stream(device());
+  for (int i = 0; i < 100; ++i) field.add(ballast, ballast, ballast, stream);
+  field.square(field({2, 2, 2, 2}), out, stream);
+  const GF2nArray in_its_place = field({3, 3, 3, 3});
+  stream.finish();
+  EXPECT_EQ(out.to_list(), (Elements{4, 4, 4, 4}));
+}
+
 TEST_P(Fields, ElementsPackIntoBytesThenWords) {
   for (const auto& [n, bytes] :
        {std::pair{2, 1}, {8, 1}, {9, 2}, {17, 4}, {32, 4}, {33, 8}, {65, 16}, {163, 24}}) {

@@ -31,6 +31,8 @@ TEST_P(Gf2nKernels, OnLongElements) {
   expect_products(GF2n::ring(3000, dense_modulus(3000), device()), 1);
   const GF2nArray a = field(random_polynomial(2049, 1));
   EXPECT_EQ((a.inverse().square() * a * a).at(0), 1);
+  EXPECT_TRUE(a == field(a.at(0)));
+  EXPECT_FALSE(field.from_buffer(a.buffer()) == a + field(Polynomial::from_exponents({2048})));
 }
 
 // Little local memory makes even a short transform take three groups.

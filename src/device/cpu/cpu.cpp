@@ -12,6 +12,7 @@
 #include <kerngauge/error.hpp>
 
 #include "device/cpu/caches.hpp"
+#include "device/foreign.hpp"
 #include "system/sizes.hpp"
 #include "system/text.hpp"
 #include "system/threads.hpp"
@@ -33,9 +34,15 @@ std::shared_ptr<std::uint8_t> host_bytes(std::size_t size) {
 }
 
 struct HostMemory final : Memory {
+  HostMemory() = default;
   explicit HostMemory(std::size_t size) : data(host_bytes(size)) {}
   std::shared_ptr<std::uint8_t> data;
 };
+
+std::uintptr_t address_of(const Region& region) {
+  const auto& memory = static_cast<HostMemory&>(*region.memory);
+  return reinterpret_cast<std::uintptr_t>(memory.data.get()) + region.offset;
+}
 
 struct HostMarker final : Marker {
   Seconds since(Marker& start) override { return time - static_cast<HostMarker&>(start).time; }
@@ -69,7 +76,7 @@ class HostQueue final : public Queue {
   }
 };
 
-class HostBackend final : public Backend {
+class HostBackend final : public Backend, public Addressable {
  public:
   using Backend::Backend;
 
@@ -83,6 +90,11 @@ class HostBackend final : public Backend {
   std::unique_ptr<Kernel> build(const Program& /*program*/) override {
     throw Unsupported("cpu runs no kernel text");
   }
+  Memory& address_space() override { return address_space_; }
+  std::uintptr_t reveal(const Region& region) override { return address_of(region); }
+
+ private:
+  HostMemory address_space_;
 };
 
 std::string model_name(const char* otherwise) {
@@ -121,7 +133,7 @@ std::shared_ptr<Backend> open(const DeviceInfo& info) {
 }
 
 ByteSpan bytes(const Region& region) {
-  return {static_cast<HostMemory*>(region.memory)->data.get() + region.offset, region.size};
+  return {reinterpret_cast<std::uint8_t*>(address_of(region)), region.size};
 }
 
 }  // namespace kerngauge::device::cpu

@@ -7,8 +7,10 @@
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/gate.cl.hpp"
+#include "device/cuda/memory.hpp"
 #include "device/cuda/nvrtc.hpp"
 #include "device/cuda/ptx.hpp"
+#include "device/foreign.hpp"
 
 namespace kerngauge::device::cuda {
 namespace {
@@ -24,20 +26,6 @@ struct Owned : Resource {
   Context context;
   Value value{};
 };
-
-struct CudaMemory final : Memory {
-  CudaMemory(const Context& context, std::size_t size) : address(context) {
-    context.call(&Driver::cuMemAlloc_v2, &address.value, size);
-  }
-  // cuda.h says only that cuMemFree may wait for queued work.
-  ~CudaMemory() override { address.context.release(&Driver::cuCtxSynchronize); }
-
-  Owned<Address, &Driver::cuMemFree_v2> address;
-};
-
-Address address_of(const Region& region) {
-  return static_cast<CudaMemory*>(region.memory)->address.value + region.offset;
-}
 
 struct CudaMarker final : Marker {
   explicit CudaMarker(const Context& context) : event(context) {
@@ -85,22 +73,27 @@ class CudaGate final : public Gate {
 
 class CudaQueue final : public Queue {
  public:
-  CudaQueue(Backend& backend, const Context& context)
-      : backend_(backend), context_(context), stream_(context) {
-    context.call(&Driver::cuStreamCreate, &stream_.value, unsigned{CU_STREAM_NON_BLOCKING});
+  CudaQueue(Backend& backend, const Context& context) : CudaQueue(backend, context, nullptr) {
+    context.call(&Driver::cuStreamCreate, &own_.value, unsigned{CU_STREAM_NON_BLOCKING});
+    stream_ = own_.value;
   }
+  /// The stream stays its owner's.
+  CudaQueue(Backend& backend, const Context& context, Handle stream)
+      : backend_(backend), context_(context), own_(context), stream_(stream) {}
+
+  [[nodiscard]] Handle stream() const { return stream_; }
 
   void upload(ConstByteSpan from, Region to) override {
-    enqueue(&Driver::cuMemcpyHtoDAsync_v2, address_of(to), from.data(), to.size);
+    enqueue(&Driver::cuMemcpyHtoDAsync_v2, at(to), from.data(), to.size);
   }
   void download(Region from, ByteSpan to) override {
-    enqueue(&Driver::cuMemcpyDtoHAsync_v2, to.data(), address_of(from), from.size);
+    enqueue(&Driver::cuMemcpyDtoHAsync_v2, to.data(), at(from), from.size);
   }
   void copy(Region from, Region to) override {
-    enqueue(&Driver::cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), to.size);
+    enqueue(&Driver::cuMemcpyDtoDAsync_v2, at(to), at(from), to.size);
   }
   void fill(Region region, std::uint8_t value) override {
-    enqueue(&Driver::cuMemsetD8Async, address_of(region), value, region.size);
+    enqueue(&Driver::cuMemsetD8Async, at(region), value, region.size);
   }
 
   void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
@@ -108,7 +101,7 @@ class CudaQueue final : public Queue {
     values.reserve(arguments.size());
     for (const Argument& argument : arguments) {
       if (const auto* memory = std::get_if<Memory*>(&argument)) {
-        values.push_back(&static_cast<CudaMemory*>(*memory)->address.value);
+        values.push_back(&static_cast<CudaMemory*>(*memory)->address_on(stream_));
       } else {
         values.push_back(const_cast<std::byte*>(std::get<1>(argument).data()));
       }
@@ -124,7 +117,7 @@ class CudaQueue final : public Queue {
     const auto& [groups, local, dimensions, shared] = geometry;
     context_.call(&Driver::cuLaunchKernel, kernel.function, side(groups, 0), side(groups, 1),
                   side(groups, 2), side(local, 0), side(local, 1), side(local, 2),
-                  kernel.pool_bytes, stream_.value, values, nullptr);
+                  kernel.pool_bytes, stream_, values, nullptr);
   }
 
   std::shared_ptr<Marker> mark() override {
@@ -133,8 +126,8 @@ class CudaQueue final : public Queue {
     return marker;
   }
   void wait(Marker& marker) override {
-    context_.call(&Driver::cuStreamWaitEvent, stream_.value,
-                  static_cast<CudaMarker&>(marker).event.value, 0U);
+    context_.call(&Driver::cuStreamWaitEvent, stream_, static_cast<CudaMarker&>(marker).event.value,
+                  0U);
   }
   void finish() override { enqueue(&Driver::cuStreamSynchronize); }
 
@@ -150,14 +143,17 @@ class CudaQueue final : public Queue {
   }
 
  private:
+  [[nodiscard]] Address at(const Region& region) const { return address_of(region, stream_); }
+
   template <class Function>
   void enqueue(Function Driver::* function, auto... arguments) {
-    context_.call(function, arguments..., stream_.value);
+    context_.call(function, arguments..., stream_);
   }
 
   Backend& backend_;
   Context context_;
-  Owned<Handle, &Driver::cuStreamDestroy_v2> stream_;
+  Owned<Handle, &Driver::cuStreamDestroy_v2> own_;
+  Handle stream_;
   std::shared_ptr<std::uint8_t> flags_;
 };
 
@@ -189,21 +185,34 @@ class CudaBinding final : public Binding {
   std::vector<void*> places_;
 };
 
-class CudaBackend final : public Backend {
+class CudaBackend final : public Backend, public Addressable {
  public:
   CudaBackend(const DeviceInfo& info, int device)
       : Backend(info), device_(device), context_(device) {}
 
   std::shared_ptr<Memory> allocate(std::size_t size) override {
-    try {
-      auto memory = std::make_shared<CudaMemory>(context_, size);
-      // Kernels read the padding and ignore it, but compute-sanitizer wants it written first.
-      padding_queue_.fill({memory.get(), size - memory_alignment, memory_alignment}, 0);
-      padding_queue_.finish();
-      return memory;
-    } catch (const OutOfMemory&) {
-      throw OutOfMemory(fmt::format("{} has no room for {} more bytes", info().id, size));
-    }
+    auto memory = if_room(size, [&] { return plain_memory(context_, size); });
+    clear_padding(*memory, size, padding_queue_);
+    padding_queue_.finish();
+    return memory;
+  }
+
+  std::shared_ptr<Memory> allocate_in_order(std::size_t used) override {
+    Handle pool = pool_.get([&] { return make_pool(context_, device_, info().memory_bytes / 8); });
+    if (pool == nullptr) return Backend::allocate_in_order(used);
+    const std::size_t size = padded(used);
+    auto& queue = static_cast<CudaQueue&>(*default_queue());
+    auto memory =
+        if_room(size, [&] { return pooled_memory(context_, pool, queue.stream(), size); });
+    if (size != used) clear_padding(*memory, size, queue);
+    return memory;
+  }
+
+  Memory& address_space() override { return address_space_; }
+  std::uintptr_t reveal(const Region& region) override { return address_of(region); }
+
+  std::shared_ptr<Queue> borrow_queue(Handle stream) {
+    return std::make_shared<CudaQueue>(*this, context_, stream);
   }
 
   std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) override {
@@ -254,6 +263,19 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  std::shared_ptr<Memory> if_room(std::size_t size, const auto& make) const {
+    try {
+      return make();
+    } catch (const OutOfMemory&) {
+      throw OutOfMemory(fmt::format("{} has no room for {} more bytes", info().id, size));
+    }
+  }
+
+  /// Kernels read the padding and ignore it, but compute-sanitizer wants it written first.
+  static void clear_padding(Memory& memory, std::size_t size, Queue& queue) {
+    queue.fill({&memory, size - memory_alignment, memory_alignment}, 0);
+  }
+
   [[nodiscard]] unsigned attribute_of(const CudaKernel& kernel, int which) const {
     int value = 0;
     context_.call(&Driver::cuFuncGetAttribute, &value, which, kernel.function);
@@ -289,12 +311,24 @@ class CudaBackend final : public Backend {
   int device_;
   Context context_;
   CudaQueue padding_queue_{*this, context_};
+  system::Lazy<Handle> pool_;
+  CudaMemory address_space_;
 };
 
 }  // namespace
 
 Program gate_program() {
   return {.entry = "gate", .files = {embedded::device_cuda_gate}, .block = 1};
+}
+
+Stream foreign_stream(const Device& device, std::uintptr_t handle) {
+  return {
+      device,
+      dynamic_cast<CudaBackend&>(device.backend()).borrow_queue(reinterpret_cast<Handle>(handle))};
+}
+
+std::uintptr_t handle_of(const Stream& stream) {
+  return reinterpret_cast<std::uintptr_t>(dynamic_cast<CudaQueue&>(stream.queue()).stream());
 }
 
 std::shared_ptr<Backend> open(const DeviceInfo& info) {

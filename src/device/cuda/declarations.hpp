@@ -10,6 +10,12 @@ namespace kerngauge::device::cuda {
 using Handle = void*;
 using Address = unsigned long long;
 
+/// CUmemPoolProps.
+struct PoolProperties {
+  int kind, handle_kinds, location_kind, ordinal;
+  alignas(8) unsigned char rest[72];
+};
+
 /// nvmlFieldValue_t, for a field that is an unsigned int.
 struct NvmlField {
   unsigned id, scope;
@@ -45,6 +51,10 @@ struct NvmlMemory {
   X(cuCtxSynchronize, int())                                                                \
   X(cuMemAlloc_v2, int(Address*, std::size_t))                                              \
   X(cuMemFree_v2, int(Address))                                                             \
+  X(cuMemPoolCreate, int(Handle*, const void*))                                             \
+  X(cuMemPoolSetAttribute, int(Handle, int, void*))                                         \
+  X(cuMemAllocFromPoolAsync, int(Address*, std::size_t, Handle, Handle))                    \
+  X(cuMemFreeAsync, int(Address, Handle))                                                   \
   X(cuMemHostAlloc, int(void**, std::size_t, unsigned))                                     \
   X(cuMemFreeHost, int(void*))                                                              \
   X(cuMemHostGetDevicePointer_v2, int(Address*, void*, unsigned))                           \
@@ -85,6 +95,10 @@ struct NvmlMemory {
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)          \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)          \
   X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
+  X(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115)           \
+  X(CU_MEM_ALLOCATION_TYPE_PINNED, 1)                          \
+  X(CU_MEM_LOCATION_TYPE_DEVICE, 1)                            \
+  X(CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 4)                      \
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                    \
   X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                     \

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <limits>
 #include <memory>
+#include <sstream>
 #include <utility>
 
 #include "device/compile_cache.hpp"
@@ -17,7 +18,13 @@
 namespace kerngauge::device::cuda {
 namespace {
 
-/// The loader's own search first, then the toolkits' usual places.
+std::string& added_folders() {
+  const char* const path = std::getenv("KERNGAUGE_NVRTC_PATH");
+  static std::string folders = path != nullptr ? path : "";
+  return folders;
+}
+
+/// The loader's own search first, then the toolkits' usual places, then those that were added.
 std::vector<std::string> candidate_files() {
   std::vector<std::string> folders{""};
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
@@ -26,6 +33,10 @@ std::vector<std::string> candidate_files() {
   for (const char* root :
        {"/usr/local/cuda", "/usr/local/cuda-13", "/usr/local/cuda-12", "/opt/cuda"}) {
     folders.push_back(fmt::format("{}/lib64/", root));
+  }
+  std::istringstream added(added_folders());
+  for (std::string folder; std::getline(added, folder, ':');) {
+    if (!folder.empty()) folders.push_back(folder + "/");
   }
   std::vector<std::string> files;
   for (const auto& folder : folders) {
@@ -96,6 +107,8 @@ std::vector<Nvrtc> load_installed() {
 
 }  // namespace
 
+void Nvrtc::also_search(const std::string& folders) { added_folders() += ":" + folders; }
+
 Nvrtc::Nvrtc(const std::string& file) : api_{system::SharedLibrary(file)} {
   if (!api_.library || !api_.nvrtcGetSupportedArchs) {
     throw Unsupported(
@@ -127,7 +140,8 @@ const Nvrtc& Nvrtc::choose(unsigned compute_capability, int driver_version) {
   static const std::vector<Nvrtc> installed = load_installed();
   const Nvrtc* best = nullptr;
   std::string obstacle =
-      "NVRTC was not found. Install the CUDA toolkit, or set KERNGAUGE_NVRTC to a libnvrtc.so";
+      "NVRTC was not found. Install the CUDA toolkit or, by pip, kerngauge[cuda]; or set "
+      "KERNGAUGE_NVRTC to a libnvrtc.so";
   for (const Nvrtc& nvrtc : installed) {
     // Within a major version, a newer toolkit's cubins run on an older driver.
     if (nvrtc.major_ > driver_version / 1000) {

@@ -26,6 +26,18 @@ KG_KERNEL gf_sum(KG_GLOBAL const u8* a, u64 a_at, KG_GLOBAL u8* out, u64 out_at,
 }
 #endif
 
+#ifdef KG_ENTRY_gf_find_bits
+// Makes the first byte of `found` 1 if any element has bit `first` or a higher one. That is 0, or
+// lies in the last unit.
+KG_KERNEL gf_find_bits(KG_GLOBAL const u8* a, u64 a_at, KG_GLOBAL u8* found, u64 found_at,
+                       u64 count, u64 units, u64 first) {
+  const u64 step = first == 0 ? 1 : units;
+  Unit bits = 0;
+  KG_ACROSS_GRID(u64, i, count * units / step) bits |= IN(a)[i * step + step - 1];
+  if (bits >> first % 64 != 0) found[found_at] = 1;
+}
+#endif
+
 #ifdef KG_ENTRY_gf_unzip
 KG_FUNCTION u64 even_bits(u64 x) {
   x &= 0x5555555555555555;

@@ -65,6 +65,8 @@ class Engine : public device::Resource {
   virtual void parity(Array a, Array mask, Array out, const Stream& stream) const = 0;
   virtual void digits(const Buffer& polynomials, std::uint64_t width, std::uint64_t pitch,
                       Array out, const Stream& stream) const = 0;
+  virtual void find_bits(Array a, std::uint64_t first, const Buffer& found,
+                         const Stream& stream) const = 0;
 
   /// A part that starts at a multiple of this many elements is aligned.
   [[nodiscard]] virtual std::uint64_t granule() const { return 1; }

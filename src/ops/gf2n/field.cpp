@@ -50,13 +50,32 @@ Buffer Field::allocate(std::uint64_t count) const {
   const std::uint64_t each = engine_->modulus().element_bytes();
   if (count > UINT64_MAX / each)
     throw OutOfMemory(fmt::format("no device holds {} elements", count));
-  return {engine_->device(), count * each};
+  return device::buffer_in_order(engine_->device(), count * each);
 }
 
 Buffer Field::zeros(std::uint64_t count) const {
   Buffer out = allocate(count);
   stream_.fill(out, 0);
   return out;
+}
+
+Buffer Field::upload(ConstByteSpan packed) const {
+  Buffer out = device::buffer_in_order(engine_->device(), packed.size());
+  out.upload(packed);
+  return out;
+}
+
+bool Field::raises_flag(const auto& work) const {
+  const Bytes lowered(device::memory_alignment);
+  const Buffer flag = device::buffer_in_order(engine_->device(), lowered.size());
+  stream_.fill(flag, 0);
+  work(flag);
+  return flag.download() != lowered;
+}
+
+bool Field::has_bits_from(const Buffer& a, std::uint64_t first) const {
+  return a.size() != 0 && first < 8 * engine_->modulus().element_bytes() &&
+         raises_flag([&](const Buffer& found) { engine_->find_bits(a, first, found, stream_); });
 }
 
 void Field::in_slabs(const Buffer& a, const Buffer& out, const auto& work) const {
@@ -68,15 +87,14 @@ void Field::in_slabs(const Buffer& a, const Buffer& out, const auto& work) const
 }
 
 bool Field::invert(const Buffer& a, const Buffer& out) const {
-  const Bytes all_well(4);
-  const Buffer failed(engine_->device(), all_well);
-  engine_->invert(InverseMethod::batch, a, out, failed, stream_);
-  return failed.download() == all_well;
+  return !raises_flag([&](const Buffer& failed) {
+    engine_->invert(InverseMethod::batch, a, out, failed, stream_);
+  });
 }
 
 Buffer Field::inverse(const Buffer& a) const {
   if (a.size() == 0) return a;
-  if (Buffer out(engine_->device(), a.size()); invert(a, out)) return out;
+  if (Buffer out = allocate(engine_->count_of(a)); invert(a, out)) return out;
   throw_for_non_unit(a);
 }
 
@@ -109,7 +127,7 @@ Buffer Field::power(const Buffer& a, const Exponent& exponent) const {
     return ones;
   }
   if (modulus.known_irreducible()) bits = folded(std::move(bits), modulus.degree());
-  Buffer out(engine_->device(), a.size());
+  Buffer out = allocate(engine_->count_of(a));
   if (!exponent.negative()) {
     engine_->power(a, bits, out, stream_);
     return out;
@@ -134,7 +152,7 @@ Buffer Field::square_root(const Buffer& a) const {
                     name_of(engine_->modulus(), true)));
   }
   if (a.size() == 0) return a;
-  Buffer out(engine_->device(), a.size());
+  Buffer out = allocate(engine_->count_of(a));
   in_slabs(a, out, [&](const Buffer& part, const Buffer& odd, const Buffer& even) {
     engine_->unzip(part, even, odd, stream_);
     engine_->multiply(odd, *root_of_x, odd, stream_);
@@ -146,7 +164,7 @@ Buffer Field::square_root(const Buffer& a) const {
 Buffer Field::trace(const Buffer& a) const {
   if (a.size() == 0) return a;
   const Buffer& traces = traces_.get([&] { return engine_->element(engine_->modulus().traces()); });
-  Buffer out(engine_->device(), a.size());
+  Buffer out = allocate(engine_->count_of(a));
   engine_->parity(a, traces, out, stream_);
   return out;
 }

@@ -20,6 +20,10 @@ class Field {
 
   [[nodiscard]] Buffer allocate(std::uint64_t count) const;
   [[nodiscard]] Buffer zeros(std::uint64_t count) const;
+  [[nodiscard]] Buffer upload(ConstByteSpan packed) const;
+
+  /// Whether any element has bit `first` or a higher one. It waits for the answer.
+  [[nodiscard]] bool has_bits_from(const Buffer& a, std::uint64_t first) const;
 
   [[nodiscard]] Buffer inverse(const Buffer& a) const;
   [[nodiscard]] Buffer power(const Buffer& a, const Exponent& exponent) const;
@@ -32,6 +36,8 @@ class Field {
   /// How many elements an operation works on at once, where it needs room for them. It is a power
   /// of two that grows with the device, and not with the arrays.
   [[nodiscard]] std::uint64_t slab() const;
+  /// Calls `work` with a buffer of zeros, and tells whether it wrote anything else there.
+  [[nodiscard]] bool raises_flag(const auto& work) const;
   /// Calls `work` with each slab of `a`, room of its size, and its part of `out`.
   void in_slabs(const Buffer& a, const Buffer& out, const auto& work) const;
   /// Fills `terms` with a shorter polynomial that has the same value at `point`.

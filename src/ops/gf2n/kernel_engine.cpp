@@ -51,6 +51,14 @@ void KernelEngine::parity(Array a, Array mask, Array out, const Stream& stream) 
   enqueue(stream, launch, a, mask, out, count_of(a), units, team);
 }
 
+void KernelEngine::find_bits(Array a, std::uint64_t first, const Buffer& found,
+                             const Stream& stream) const {
+  const std::uint64_t units = modulus().words();
+  // Several units a thread keep enough loads in flight.
+  enqueue(stream, bits_launch("gf_find_bits", divide_up(count_of(a) * units, 16)), a, found,
+          count_of(a), units, first);
+}
+
 void KernelEngine::digits(const Buffer& polynomials, std::uint64_t width, std::uint64_t pitch,
                           Array out, const Stream& stream) const {
   const std::uint64_t units = modulus().words();

@@ -25,6 +25,8 @@ class KernelEngine : public Engine {
   void parity(Array a, Array mask, Array out, const Stream& stream) const final;
   void digits(const Buffer& polynomials, std::uint64_t width, std::uint64_t pitch, Array out,
               const Stream& stream) const final;
+  void find_bits(Array a, std::uint64_t first, const Buffer& found,
+                 const Stream& stream) const final;
 
  protected:
   [[nodiscard]] bool clmul() const { return clmul_; }

@@ -165,6 +165,14 @@ class NativeEngine final : public Engine {
         });
   }
 
+  void find_bits(Array a, std::uint64_t first, const Buffer& found,
+                 const Stream& /*stream*/) const override {
+    in_pieces(a, pass_bytes, [&](const Piece& p) {
+      if (first_with_bits(p.of(a), modulus().element_bytes(), first))
+        std::atomic_ref(bytes_in(found)[0]) = 1;
+    });
+  }
+
  private:
   void invert_by_euclid(Array a, Array out, const Buffer& failed,
                         const Stream& /*stream*/) const override {

@@ -27,13 +27,18 @@ std::pair<const GF2nArray&, const GF2nArray&> matched(const GF2nArray& a, const 
 }
 
 /// Checks a call that writes to `out`, and gives the stream for it.
-Stream stream_for(const GF2n& field, const GF2nArray& a, const GF2nArray& out,
-                  const std::optional<Stream>& stream) {
+const Stream& stream_for(const GF2n& field, const GF2nArray& a, const GF2nArray& b,
+                         const GF2nArray& out, const std::optional<Stream>& stream) {
   require_in(field, a);
   require_in(field, out);
   if (a.size() != out.size()) {
     throw InvalidArgument(
         fmt::format("the result has {} elements, but `out` has {}", a.size(), out.size()));
+  }
+  const device::Region to = out.buffer().region();
+  for (const device::Region& from : {a.buffer().region(), b.buffer().region()}) {
+    if (device::overlap(from, to) && (from.offset != to.offset || from.size != to.size))
+      throw InvalidArgument("an operand and `out` overlap in part; use the same memory or none");
   }
   const Stream& usual = field.implementation().stream();
   if (!stream) return usual;
@@ -54,20 +59,20 @@ void require_within(std::size_t size, std::size_t first, std::size_t count) {
 void GF2n::add(const GF2nArray& a, const GF2nArray& b, const GF2nArray& out,
                const std::optional<Stream>& stream) const {
   const auto [many, other] = matched(a, b);
-  const Stream on = stream_for(*this, many, out, stream);
+  const Stream& on = stream_for(*this, many, other, out, stream);
   if (out.size() != 0) field_->engine().add(many.buffer(), other.buffer(), out.buffer(), on);
 }
 
 void GF2n::multiply(const GF2nArray& a, const GF2nArray& b, const GF2nArray& out,
                     const std::optional<Stream>& stream) const {
   const auto [many, other] = matched(a, b);
-  const Stream on = stream_for(*this, many, out, stream);
+  const Stream& on = stream_for(*this, many, other, out, stream);
   if (out.size() != 0) field_->engine().multiply(many.buffer(), other.buffer(), out.buffer(), on);
 }
 
 void GF2n::square(const GF2nArray& a, const GF2nArray& out,
                   const std::optional<Stream>& stream) const {
-  const Stream on = stream_for(*this, a, out, stream);
+  const Stream& on = stream_for(*this, a, a, out, stream);
   if (out.size() != 0) field_->engine().square(a.buffer(), out.buffer(), on);
 }
 
@@ -106,6 +111,11 @@ std::vector<std::string> GF2nArray::to_hex() const {
 }
 
 Bytes GF2nArray::to_bytes() const { return buffer_.download(); }
+
+bool operator==(const GF2nArray& a, const GF2nArray& b) {
+  return a.field_ == b.field_ && a.size() == b.size() &&
+         !a.field_.implementation().has_bits_from((a + b).buffer_, 0);
+}
 
 GF2nArray operator+(const GF2nArray& a, const GF2nArray& b) {
   GF2nArray out(a.field_, a.field_.implementation().allocate(matched(a, b).first.size()));

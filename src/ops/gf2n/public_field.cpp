@@ -59,6 +59,19 @@ std::shared_ptr<const Field> open(const Device& device, Modulus modulus, bool ri
                   field.degree(), field.name()));
 }
 
+void check_whole(const GF2n& field, std::size_t size) {
+  if (size % field.element_bytes() == 0) return;
+  throw InvalidArgument(
+      fmt::format("{} bytes are not whole elements of {} bytes; `reduce` takes any width", size,
+                  field.element_bytes()));
+}
+
+void check_sizes(const GF2n& field, ConstByteSpan packed) {
+  const std::size_t each = field.element_bytes();
+  if (const auto index = first_with_bits(packed, each, field.degree()))
+    throw_oversized(field, *index, bit_length(words_of(packed.subspan(*index * each, each))));
+}
+
 Bytes packed_at(const std::vector<Polynomial>& polynomials, std::size_t width) {
   Bytes packed(polynomials.size() * width);
   for (std::size_t i = 0; i < polynomials.size(); ++i) {
@@ -118,7 +131,7 @@ GF2nArray GF2n::operator()(const std::vector<Polynomial>& elements) const {
     const std::uint64_t bits = bit_length(elements[i].words());
     if (bits > degree()) throw_oversized(*this, i, bits);
   }
-  return {*this, Buffer(device(), packed_at(elements, element_bytes()))};
+  return {*this, field_->upload(packed_at(elements, element_bytes()))};
 }
 
 GF2nArray GF2n::from_hex(const std::vector<std::string>& elements) const {
@@ -132,20 +145,19 @@ GF2nArray GF2n::from_hex(const std::vector<std::string>& elements) const {
 }
 
 GF2nArray GF2n::from_bytes(ConstByteSpan packed) const {
-  const std::size_t each = element_bytes();
-  if (packed.size() % each != 0) {
-    throw InvalidArgument(
-        fmt::format("{} bytes are not whole elements of {} bytes; `reduce` takes any width",
-                    packed.size(), each));
+  check_whole(*this, packed.size());
+  check_sizes(*this, packed);
+  return {*this, field_->upload(packed)};
+}
+
+GF2nArray GF2n::from_buffer(const Buffer& packed) const {
+  device::require_on(device(), packed.device(), "input");
+  check_whole(*this, packed.size());
+  if (packed.region().offset % device::memory_alignment != 0) {
+    throw InvalidArgument("an array must start on a multiple of 16 bytes; copy these elements");
   }
-  const std::uint64_t n = degree();
-  for (std::size_t first = 0; n < 8 * each && first < packed.size(); first += each) {
-    unsigned excess = packed[first + n / 8] >> n % 8;
-    for (std::size_t at = n / 8 + 1; at < each; ++at) excess |= packed[first + at];
-    if (excess != 0)
-      throw_oversized(*this, first / each, bit_length(words_of(packed.subspan(first, each))));
-  }
-  return {*this, Buffer(device(), packed)};
+  if (field_->has_bits_from(packed, degree())) check_sizes(*this, packed.download());
+  return {*this, packed};
 }
 
 GF2nArray GF2n::zeros(std::size_t count) const { return {*this, field_->zeros(count)}; }
@@ -160,7 +172,7 @@ GF2nArray GF2n::reduce(const std::vector<Polynomial>& polynomials) const {
   for (const auto& [width, indices] : by_width) {
     std::vector<Polynomial> group;
     for (const std::size_t i : indices) group.push_back(polynomials[i]);
-    GF2nArray reduced = reduce(Buffer(device(), packed_at(group, width)), width);
+    GF2nArray reduced = reduce(field_->upload(packed_at(group, width)), width);
     if (by_width.size() == 1) return reduced;
     group = reduced.to_list();
     for (std::size_t i = 0; i < indices.size(); ++i) remainders[indices[i]] = std::move(group[i]);

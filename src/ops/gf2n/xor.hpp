@@ -14,6 +14,8 @@ struct XorShape {
   unsigned word_bits = 64;
 };
 
+Launch xor_launch(const DeviceInfo& device, std::uint64_t bytes, const XorShape& shape = {});
+
 /// The three have one size, and start on multiples of 16 bytes.
 void enqueue_xor(const Buffer& a, const Buffer& b, const Buffer& out, const Stream& stream,
                  const XorShape& shape = {});

@@ -110,4 +110,14 @@ Words words_of(std::span<const std::uint8_t> bytes) {
   return a;
 }
 
+std::optional<std::size_t> first_with_bits(std::span<const std::uint8_t> packed, std::size_t each,
+                                           std::uint64_t bit) {
+  for (std::size_t first = 0; bit < 8 * each && first < packed.size(); first += each) {
+    unsigned bits = packed[first + bit / 8] >> bit % 8;
+    for (std::size_t at = bit / 8 + 1; at < each; ++at) bits |= packed[first + at];
+    if (bits != 0) return first / each;
+  }
+  return std::nullopt;
+}
+
 }  // namespace kerngauge::ops::gf2n

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 #include "system/bytes.hpp"
@@ -49,5 +50,9 @@ Words every_other_bit(ConstWordSpan a, unsigned parity);
 
 using system::bytes_of;
 Words words_of(std::span<const std::uint8_t> bytes);
+
+/// Of elements of `each` bytes, the index of the first that has bit `bit` or a higher one.
+std::optional<std::size_t> first_with_bits(std::span<const std::uint8_t> packed, std::size_t each,
+                                           std::uint64_t bit);
 
 }  // namespace kerngauge::ops::gf2n
