@@ -16,12 +16,12 @@ namespace {
 using results::Status;
 
 /// A word that nobody chose, such as cache=cold, would only repeat on every line. So would all
-/// threads.
+/// threads. Who makes a call is what its row is about.
 std::string plain_params_text(const results::Row& row, bool with_defaults) {
   std::vector<std::string> parts;
   for (const auto& [axis, value] : row.params) {
-    const bool dull =
-        !with_defaults || std::holds_alternative<std::string>(value) || axis == "threads";
+    const bool is_word = std::holds_alternative<std::string>(value) && axis != "from";
+    const bool dull = !with_defaults || is_word || axis == "threads";
     if (dull && is_default(row, axis)) continue;
     parts.push_back(fmt::format("{}={}", axis, value_text(axis, value)));
   }

@@ -8,9 +8,6 @@
 
 namespace kerngauge::run {
 
-/// Where a worker finds its end. Kernels may print, so it is not standard output.
-inline constexpr int worker_descriptor = 3;
-
 /// Begins a line with a list of rows whose kernels are wanted soon. The answer is a row's status.
 inline constexpr std::string_view compile_request = "compile ";
 
@@ -26,7 +23,6 @@ class Channel {
   Channel& operator=(const Channel&) = delete;
   ~Channel();
 
-  [[nodiscard]] int descriptor() const { return descriptor_; }
   /// Whether the other end has gone.
   [[nodiscard]] bool closed() const { return closed_; }
 

@@ -13,6 +13,7 @@
 #include "run/channel.hpp"
 #include "run/programs.hpp"
 #include "suites/launch_axes.hpp"
+#include "system/spawn.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::run {
@@ -103,8 +104,8 @@ void serve(const suites::Catalog& catalog, measure::Options options, int parent)
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) return;  // It died before the line above.
   // A driver's own children must not keep the channel open after a crash.
-  fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC);
-  Channel channel(worker_descriptor);
+  fcntl(system::child_descriptor, F_SETFD, FD_CLOEXEC);
+  Channel channel(system::child_descriptor);
   const auto tell = [&](double share) { channel.send(std::to_string(share)); };
   while (!channel.closed()) {
     const auto line = channel.receive(std::chrono::minutes(1));

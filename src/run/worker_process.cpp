@@ -1,19 +1,16 @@
 #include "run/worker_process.hpp"
 
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 #include <cstring>
-#include <system_error>
 #include <thread>
 
 #include "results/json.hpp"
 #include "results/reading.hpp"
+#include "system/spawn.hpp"
 
 namespace kerngauge::run {
 namespace {
@@ -22,36 +19,6 @@ using namespace std::chrono_literals;
 
 /// Enough for a profiler or a sanitizer to write its report.
 constexpr Seconds time_to_leave = 10s;
-
-pid_t spawn(std::vector<std::string> arguments, int channel) {
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(),
-                         [](std::string& text) { return text.data(); });
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, channel, worker_descriptor);
-  // What a kernel prints must not land in results on standard output.
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-
-  // Ctrl-C reaches the whole process group; the parent alone decides what follows.
-  sigset_t blocked;
-  sigemptyset(&blocked);
-  sigaddset(&blocked, SIGINT);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &blocked);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-
-  pid_t id = 0;
-  // By this name it is found even after a rebuild has replaced its file.
-  const int error =
-      posix_spawn(&id, "/proc/self/exe", &actions, &attributes, pointers.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
-  return id;
-}
 
 std::string obituary(int status) {
   if (!WIFSIGNALED(status))
@@ -66,12 +33,6 @@ std::string obituary(int status) {
 WorkerProcess::WorkerProcess(const measure::Options& options,
                              const std::vector<std::string>& own_arguments)
     : timeout_(options.timeout) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  }
-  channel_.emplace(ends[0]);
-  const Channel theirs(ends[1]);
   std::vector<std::string> arguments{"kerngauge",
                                      "worker",
                                      fmt::format("--parent={}", getpid()),
@@ -81,7 +42,10 @@ WorkerProcess::WorkerProcess(const measure::Options& options,
   if (options.profile) arguments.emplace_back("--profile");
   if (options.energy) arguments.emplace_back("--energy");
   arguments.insert(arguments.end(), own_arguments.begin(), own_arguments.end());
-  id_ = spawn(std::move(arguments), theirs.descriptor());
+  // By this name it is found even after a rebuild has replaced its file.
+  const system::Child child = system::spawn("/proc/self/exe", std::move(arguments));
+  id_ = child.id;
+  channel_.emplace(child.socket);
 }
 
 WorkerProcess::~WorkerProcess() {
