@@ -3,6 +3,7 @@ project(kerngauge VERSION 0.1.0 LANGUAGES CXX)
 
 option(KERNGAUGE_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(KERNGAUGE_MPI "Build kerngauge-mpi too, if MPI is installed" ON)
+option(KERNGAUGE_PYTHON "Build the Python package; pip sets this" OFF)
 option(KERNGAUGE_TESTS "Build the tests and the tools" ${PROJECT_IS_TOP_LEVEL})
 option(KERNGAUGE_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -67,62 +68,17 @@ compile_by_folder(kerngauge)
 target_link_libraries(kerngauge PRIVATE kerngauge_private OpenCL::OpenCL OpenSSL::Crypto TBB::tbb
                                         Threads::Threads ${CMAKE_DL_LIBS})
 
+if(KERNGAUGE_PROGRAM)
+  include(cmake/program.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 if(NOT KERNGAUGE_PROGRAM)
   return()
 endif()
-find_package(CLI11 REQUIRED)
-find_package(muparser 2.3.3 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(tomlplusplus 3.3 REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
-# Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
-find_library(NTL_LIBRARY ntl REQUIRED)
-find_library(MPFR_LIBRARY mpfr REQUIRED)
-find_library(SLEEF_LIBRARY sleef REQUIRED)
-find_path(CHART_JS_DIR chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
-embed_file(${CHART_JS_DIR} chart.min.js ${PROJECT_BINARY_DIR}/embedded)
-
-# What is measured, how, and the record of it.
-file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp src/suites/*.cpp)
-add_library(kerngauge_suites STATIC ${suite_sources})
-target_include_directories(kerngauge_suites SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR})
-target_precompile_headers(kerngauge_suites PRIVATE ${common_headers})
-compile_by_folder(kerngauge_suites)
-target_link_libraries(kerngauge_suites PUBLIC kerngauge kerngauge_private
-                                       PRIVATE muparser::muparser tomlplusplus::tomlplusplus
-                                               nlohmann_json::nlohmann_json OpenSSL::Crypto
-                                               ${NTL_LIBRARY} ${MPFR_LIBRARY})
-# Its functions are found by name, so the linker sees no need of it.
-target_link_libraries(kerngauge_suites PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
-
-# The tool, less its main function, so that tests can build it around faulty benchmarks.
-file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/run/*.cpp src/report/*.cpp src/cli/*.cpp)
-list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(kerngauge_tool STATIC ${tool_sources})
-target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
-compile_by_folder(kerngauge_tool)
-# No figure depends on its speed, and this halves its build.
-target_compile_options(kerngauge_tool PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kerngauge_tool PUBLIC kerngauge_suites
-                                     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-
-add_executable(kerngauge_program src/cli/main.cpp)
-set_target_properties(kerngauge_program PROPERTIES OUTPUT_NAME kerngauge)
-target_link_libraries(kerngauge_program PRIVATE kerngauge_tool)
-add_custom_target(programs DEPENDS kerngauge_program)
-
-if(KERNGAUGE_MPI)
-  set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI QUIET COMPONENTS CXX)
-endif()
-if(MPI_FOUND)
-  add_library(kerngauge_mpi STATIC src/mpi/world.cpp)
-  target_link_libraries(kerngauge_mpi PUBLIC kerngauge_tool PRIVATE MPI::MPI_CXX)
-  add_executable(kerngauge-mpi src/mpi/main.cpp)
-  target_link_libraries(kerngauge-mpi PRIVATE kerngauge_mpi)
-  add_dependencies(programs kerngauge-mpi)
+if(KERNGAUGE_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(KERNGAUGE_TESTS)

@@ -52,6 +52,22 @@ include(GoogleTest)
 gtest_discover_tests(kerngauge_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      TEST_FILTER -*DISABLED_* PROPERTIES TIMEOUT 900)
 
+if(KERNGAUGE_PYTHON)
+  # The package is tested as it is installed, and each file by itself so that they run side by side.
+  set(site ${PROJECT_BINARY_DIR}/site)
+  add_test(NAME Python.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR}
+                                        --component python --prefix ${site})
+  set_tests_properties(Python.Installs PROPERTIES FIXTURES_SETUP python)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${file})
+    set_tests_properties(Python.${name} PROPERTIES FIXTURES_REQUIRED python
+                         SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
+                         ENVIRONMENT "PYTHONPATH=${site};KERNGAUGE_BUILD=${PROJECT_BINARY_DIR}")
+  endforeach()
+endif()
+
 target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 compile_by_folder(kerngauge_tests)
 

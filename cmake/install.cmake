@@ -1,0 +1,56 @@
+# What `cmake --install` puts where, and the packages that CPack makes of it.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The notices of what is compiled in or may be bundled, as Debian and Ubuntu keep them.
+function(install_licences destination)
+  foreach(package libboost-dev libcli11-dev libfmt-dev libgf2x-dev libgmp-dev libgomp1 libhwy-dev
+          libjs-chart.js libmpfr-dev libmuparser-dev libntl-dev librandom123-dev libsleef-dev
+          libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev ocl-icd-libopencl1
+          opencl-clhpp-headers rapidjson-dev)
+    file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+    install(FILES ${notice} DESTINATION ${destination} RENAME ${package} OPTIONAL ${ARGN})
+  endforeach()
+endfunction()
+
+# Installed, the library is a shared one, so that its users need none of its dependencies' headers.
+add_library(kerngauge_shared SHARED cmake/shared.cpp)
+target_link_libraries(kerngauge_shared PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kerngauge>)
+target_compile_features(kerngauge_shared INTERFACE cxx_std_20)
+set_target_properties(kerngauge_shared PROPERTIES OUTPUT_NAME kerngauge EXPORT_NAME kerngauge
+                      VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                      INSTALL_RPATH $ORIGIN/kerngauge)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kerngauge)
+install(TARGETS kerngauge_shared EXPORT kerngauge COMPONENT library
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)
+install(EXPORT kerngauge NAMESPACE kerngauge:: FILE kerngauge-config.cmake
+        DESTINATION ${config_folder} COMPONENT library)
+write_basic_package_version_file(kerngauge-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/kerngauge-config-version.cmake DESTINATION ${config_folder}
+        COMPONENT library)
+install(FILES LICENSE README.md TYPE DOC COMPONENT library)
+install(DIRECTORY docs examples TYPE DOC COMPONENT library)
+install_licences(${CMAKE_INSTALL_DOCDIR}/licences COMPONENT library)
+
+if(NOT KERNGAUGE_PROGRAM)
+  return()
+endif()
+set_target_properties(kerngauge_program PROPERTIES
+                      INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/kerngauge)
+install(TARGETS kerngauge_program RUNTIME_DEPENDENCY_SET needed COMPONENT program)
+add_dependencies(programs kerngauge_shared)
+if(TARGET kerngauge-mpi)
+  install(TARGETS kerngauge-mpi COMPONENT mpi)
+endif()
+# The C and C++ runtimes are left out: a machine's drivers need its own.
+install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${CMAKE_INSTALL_LIBDIR}/kerngauge
+        COMPONENT bundled EXCLUDE_FROM_ALL
+        PRE_EXCLUDE_REGEXES "^lib(c|m|gcc_s|stdc\\+\\+)\\.so" "^ld-linux")
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/packages.cmake)
+set(CPACK_PACKAGE_CONTACT "The kerngauge project")
+set(CPACK_PACKAGE_FILE_NAME kerngauge-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+include(CPack)

@@ -1,0 +1,21 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind 3.1 CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS PROTECT_STACK ${sources})
+compile_by_folder(_core)
+target_link_libraries(_core PRIVATE kerngauge kerngauge_private)
+target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
+target_compile_definitions(_core PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
+set_target_properties(nanobind-static-ps PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(nanobind-static-ps PRIVATE -w)
+add_custom_target(python DEPENDS _core kerngauge_program)
+
+# A wheel's contents. Only `--component python` installs them.
+set(in_wheel COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY kerngauge DESTINATION . ${in_wheel} PATTERN __pycache__ EXCLUDE)
+install(TARGETS _core DESTINATION kerngauge ${in_wheel})
+install(TARGETS kerngauge_program DESTINATION kerngauge/bin ${in_wheel})
+install_licences(kerngauge/licences ${in_wheel})

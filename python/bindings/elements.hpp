@@ -1,0 +1,25 @@
+// From Python's ints and other libraries' arrays to a field's elements, and back.
+#pragma once
+
+#include "held_array.hpp"
+
+namespace kerngauge::python {
+
+/// Whether memory is copied: as DLPack and NumPy have it, by default only where it must be.
+using Copying = std::optional<bool>;
+
+/// An int, many of them, or an array. One on the host is shared only if `copy` is false.
+Array array_from(const GF2n& field, nb::handle elements, Copying copy = {});
+Array array_from_bytes(const GF2n& field, nb::handle packed);
+Array remainders_of(const GF2n& field, nb::handle polynomials);
+
+/// A lone int and not a sequence of them, though NumPy's arrays have __index__ too.
+bool is_one_integer(nb::handle object);
+
+/// Another library's array as a list or an int; anything else as it is.
+nb::object as_builtin(nb::handle object);
+
+/// An int for a scalar, else a list of them.
+nb::object integers_in(const Array& array);
+
+}  // namespace kerngauge::python

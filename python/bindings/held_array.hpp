@@ -1,0 +1,50 @@
+// A GF2nArray as Python holds it.
+#pragma once
+
+#include <algorithm>
+#include <kerngauge/gf2n.hpp>
+
+#include "turn.hpp"
+
+namespace kerngauge::python {
+
+/// Who else may read or write an array's memory on a GPU.
+enum class Sharer : std::uint8_t { nobody, known_library, unknown_library };
+
+struct Array {
+  GF2nArray elements;
+  bool is_scalar = false;  ///< One element that is no sequence, as F(3) is.
+  Sharer sharer = Sharer::nobody;
+
+  [[nodiscard]] const GF2n& field() const { return elements.field(); }
+};
+
+using Operands = std::initializer_list<const Array*>;
+
+/// With the streams on which the libraries that we know are working now.
+Turn turn_for(const Device& device, Sharer sharer);
+
+enum class Effort : std::uint8_t { by_size, long_at_any_size };
+
+/// Gives what `work` does, which uses these arrays on the default stream.
+template <class Work>
+auto using_arrays(Operands operands, const Work& work, Effort effort = Effort::by_size) {
+  const Device& device = (*operands.begin())->field().device();
+  Sharer sharer = Sharer::nobody;
+  std::size_t bytes = 0;
+  for (const Array* operand : operands) {
+    sharer = std::max(sharer, operand->sharer);
+    bytes = std::max(bytes, operand->elements.buffer().size());
+  }
+  if (sharer == Sharer::nobody)
+    return without_gil(work, effort == Effort::by_size && is_brief(device, bytes));
+  const Turn turn = turn_for(device, sharer);
+  return without_gil([&] { return turn.take(Stream::default_of(device), work); });
+}
+
+inline Array copy_of(const Array& array) {
+  return {using_arrays({&array}, [&] { return array.elements.part(0, array.elements.size()); }),
+          array.is_scalar};
+}
+
+}  // namespace kerngauge::python

@@ -1,0 +1,40 @@
+// The module, and the library's errors as Python's own.
+#include <kerngauge/error.hpp>
+
+#include "bindings.hpp"
+#include "device/cuda/nvrtc.hpp"
+
+namespace kerngauge::python {
+namespace {
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const DivisionByZero& error) {
+    PyErr_SetString(PyExc_ZeroDivisionError, error.what());
+  } catch (const InvalidArgument& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  } catch (const OutOfMemory& error) {
+    PyErr_SetString(PyExc_MemoryError, error.what());
+  } catch (const Unsupported& error) {
+    PyErr_SetString(PyExc_NotImplementedError, error.what());
+  }
+}
+
+void bind_all(nb::module_& module) {
+  nb::set_leak_warnings(false);  // A daemon thread or another library may hold objects at exit.
+  nb::register_exception_translator(translate);
+  module.attr("__version__") = KERNGAUGE_VERSION;
+  module.def("_also_search_for_nvrtc",
+             [](const nb::bytes& folders) { device::cuda::Nvrtc::also_search(folders.c_str()); });
+  bind_devices(module);
+  bind_ciphers(module);
+  bind_hashes(module);
+  bind_array(module);
+  bind_field(module);
+}
+
+}  // namespace
+}  // namespace kerngauge::python
+
+NB_MODULE(_core, module) { kerngauge::python::bind_all(module); }

@@ -1,0 +1,163 @@
+"""What DLPack leaves to each array library: making arrays, and naming its current stream.
+
+None of them is imported here: an array can be of a library only if the user has imported that.
+"""
+
+import sys
+from functools import cache
+from typing import Any
+
+from ._core import GF2nArray
+
+Shape = tuple[int, int] | None
+
+# DLPack's kinds of device: plain and pinned host memory, and CUDA's plain and managed memory.
+_PLACES = {1: "cpu", 3: "cpu", 2: "cuda:{}", 13: "cuda:{}"}
+
+
+class _Library:
+    """Any library that speaks DLPack."""
+
+    def __init__(self, module: Any = None) -> None:
+        self.module = module
+
+    def place(self, array: Any) -> str:
+        kind, ordinal = array.__dlpack_device__()
+        return _PLACES.get(kind, f"a device of DLPack's kind {kind}").format(ordinal)
+
+    def packed(self, array: Any) -> Any:
+        return array
+
+    def export(self, array: Any, stream: int | None) -> Any:
+        return array.__dlpack__(stream=stream)
+
+    def stream(self, ordinal: int) -> int | None:
+        return None
+
+    def empty(self, like: Any, shape: Shape) -> Any:
+        return None
+
+
+class _NumPy(_Library):
+    def packed(self, array: Any) -> Any:
+        return self.module.asarray(array, order="C")
+
+    def export(self, array: Any, stream: int | None) -> Any:
+        return array  # nanobind then asks for it in the way that allows read-only arrays.
+
+    def empty(self, like: Any, shape: Shape) -> Any:
+        return self.module.empty(*((shape, "uint8") if shape else (like.shape, like.dtype)))
+
+
+class _CuPy(_NumPy):
+    def packed(self, array: Any) -> Any:
+        if array.flags.c_contiguous:
+            return array
+        with array.device:
+            return super().packed(array)
+
+    def export(self, array: Any, stream: int | None) -> Any:
+        return array.__dlpack__(stream=-1)
+
+    def stream(self, ordinal: int) -> int | None:
+        return int(self.module.cuda.get_current_stream(ordinal).ptr)
+
+    def empty(self, like: Any, shape: Shape) -> Any:
+        with like.device:
+            return super().empty(like, shape)
+
+
+class _Torch(_Library):
+    def place(self, array: Any) -> str:
+        return str(array.device)
+
+    def packed(self, array: Any) -> Any:
+        return array.resolve_conj().resolve_neg().contiguous()
+
+    def export(self, array: Any, stream: int | None) -> Any:
+        return self.module.to_dlpack(array)
+
+    def stream(self, ordinal: int) -> int | None:
+        cuda = self.module.cuda
+        return int(cuda.current_stream(ordinal).cuda_stream) if cuda.is_initialized() else None
+
+    def empty(self, like: Any, shape: Shape) -> Any:
+        return (
+            like.new_empty(shape, dtype=self.module.uint8) if shape else like.new_empty(like.shape)
+        )
+
+
+_KNOWN = {"numpy": ("ndarray", _NumPy), "cupy": ("ndarray", _CuPy), "torch": ("Tensor", _Torch)}
+
+
+@cache
+def _library_of(kind: type) -> _Library:
+    for name, (array_class, library) in _KNOWN.items():
+        module = sys.modules.get(name)
+        if issubclass(kind, getattr(module, array_class, ())):
+            return library(module)
+    return _Library()
+
+
+def _library(array: Any) -> _Library:
+    return _library_of(array.__class__)
+
+
+def gpu_of(array: Any) -> str | None:
+    place = _library(array).place(array) if hasattr(array, "__dlpack__") else "cpu"
+    return None if place == "cpu" else place
+
+
+def borrow(
+    array: Any, what: str, may_copy: bool, device: str, our_stream: int
+) -> tuple[Any, bool, int | None]:
+    """Something that exports the array, whether it is on a GPU, and its library's stream there.
+
+    Where that is not known, the array is made ready for `our_stream`.
+    """
+    library = _library(array)
+    place = library.place(array)
+    if place not in ("cpu", device):
+        raise ValueError(f"{what} is on {place}, but the call runs on {device}")
+    if may_copy:
+        array = library.packed(array)
+    if place == "cpu":
+        return library.export(array, None), False, None
+    return library.export(array, our_stream), True, library.stream(int(place.partition(":")[2]))
+
+
+def current_streams(ordinal: int) -> set[int]:
+    """Those of the libraries in use, any of which may hold an array that we have lent."""
+    streams = (
+        library(module).stream(ordinal)
+        for name, (array_class, library) in _KNOWN.items()
+        if hasattr(module := sys.modules.get(name), array_class)
+    )
+    return {stream for stream in streams if stream is not None}
+
+
+def empty_like(array: Any, shape: Shape, on_gpu: bool) -> Any:
+    result = _library(array).empty(array, shape)
+    if result is None and on_gpu:
+        raise TypeError(
+            f"give out= for {type(array).__name__}; results are made for CuPy and torch"
+        )
+    return result
+
+
+def bytes_of(strided: Any) -> bytes:
+    """In C order. NumPy gathers them several times as fast as a memoryview does."""
+    return bytes(memoryview(_library(strided).packed(strided)))
+
+
+def to_numpy(array: GF2nArray, dtype: Any, copy: bool | None) -> Any:
+    import numpy
+
+    if copy is False:
+        raise ValueError("this makes a copy; numpy.from_dlpack shares an array on cpu")
+    size = array.field.element_bytes
+    if size > 8:
+        values = numpy.array(array.tolist(), dtype=object)
+    else:
+        values = numpy.frombuffer(bytearray(array.tobytes()), f"u{size}").reshape(array.shape)
+    return values if dtype is None else values.astype(dtype)

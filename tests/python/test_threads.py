@@ -1,0 +1,53 @@
+import hashlib
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import kerngauge as kg
+import pytest
+from oracle import elements, noise
+
+
+def test_threads_share_objects(device):
+    aes, field = kg.AES(noise(16), device), kg.GF2n(233, device=device)
+    common = field(elements(233, 200))
+
+    def job(seed):
+        data = noise(20_000 + seed, seed)
+        assert kg.hash_many("md5", [data], device) == [hashlib.md5(data).digest()]
+        return aes.ctr(data, bytes(16)), (field(elements(233, 200, seed)) * common + 1).tolist()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(job, range(32))) == list(map(job, range(32)))
+
+
+def lets_others_run(call):
+    """With no switching by the clock, another thread runs only if a call gives the GIL up."""
+    gate, seen = threading.Lock(), []
+    gate.acquire()
+    other = threading.Thread(target=lambda: seen.append(gate.acquire()))
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        gate.release()
+        return any(call() is None or seen for _ in range(2000))
+    finally:
+        sys.setswitchinterval(usual)
+        other.join()
+
+
+DES, FIELD, DATA = kg.DES(noise(24), "cpu"), kg.GF2n(571, device="cpu"), noise(1 << 20)
+MANY, ONE = FIELD(elements(571, 10_000)), FIELD(3)
+CALLS = {
+    "cipher": (lambda: DES.encrypt_ecb(DATA), True),
+    "product": (lambda: MANY * MANY, True),
+    "power": (lambda: ONE ** (2**500 - 1), True),
+    "brief": (lambda: ONE * ONE, False),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_only_a_long_call_releases_the_gil(name):
+    call, is_long = CALLS[name]
+    assert lets_others_run(call) == is_long
