@@ -20,7 +20,7 @@ using results::Status;
 std::string plain_params_text(const results::Row& row, bool with_defaults) {
   std::vector<std::string> parts;
   for (const auto& [axis, value] : row.params) {
-    const bool is_word = std::holds_alternative<std::string>(value) && axis != "from";
+    const bool is_word = std::holds_alternative<std::string>(value) && axis != "caller";
     const bool dull = !with_defaults || is_word || axis == "threads";
     if (dull && is_default(row, axis)) continue;
     parts.push_back(fmt::format("{}={}", axis, value_text(axis, value)));

@@ -115,7 +115,7 @@ def call_rows(device):
 
 def test_a_call_is_measured_and_checked_from_each_side(device):
     rows = call_rows(device)
-    assert [row["params"]["from"] for row in rows] == ["launch", "c++", "python", "c++", "python"]
+    assert [row["params"]["caller"] for row in rows] == ["launch", "c++", "python", "c++", "python"]
     assert [(row["status"], row["check"]["checked"]) for row in rows] == [("ok", 1)] * 5
 
 
@@ -129,13 +129,13 @@ def test_a_python_that_does_not_add_gets_no_figure(tmp_path, monkeypatch, fault,
     for libraries in Path(kg.__file__).parents[1].glob("kerngauge.libs"):
         (tmp_path / libraries.name).symlink_to(libraries)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    axes = {"n": 2**13, "from": "python"}
+    axes = {"n": 2**13, "caller": "python"}
     (row,) = kg.run("call/add", device="cpu", set=axes, min_time="1ms")["results"]
     assert (row["status"], row["time"]) == (status, None)
 
 
 def test_without_python_its_rows_are_unsupported(monkeypatch):
     monkeypatch.setenv("KERNGAUGE_PYTHON", "")
-    (row,) = kg.run("call/add", device="cpu", set={"n": 64, "from": "python"})["results"]
+    (row,) = kg.run("call/add", device="cpu", set={"n": 64, "caller": "python"})["results"]
     assert row["status"] == "unsupported"
     assert "KERNGAUGE_PYTHON" in row["message"]

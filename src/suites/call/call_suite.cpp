@@ -27,8 +27,8 @@ class CallWorkload final : public measure::Workload {
       : seed_(seed),
         reference_(pooled_reference(task_from(gf2n::Operation::add, params, seed), 1, seed)),
         out_(device, reference_.output.total_bytes, seed) {
-    const auto make = results::says(params, "from", "python") ? call::python_caller
-                      : results::says(params, "from", "c++")  ? call::cpp_caller
+    const auto make = results::says(params, "caller", "python") ? call::python_caller
+                      : results::says(params, "caller", "c++")  ? call::cpp_caller
                                                               : call::bare_caller;
     caller_ = make({device, results::number(params, "n"), calls_for(device.info(), params),
                     makes_new, operand(0), operand(1), out_.data()});
@@ -67,8 +67,8 @@ Benchmark declare(const char* name, const char* summary, bool makes_new,
   const auto degrees = [=](unsigned step) {
     std::vector<Params> rows;
     for (unsigned power = 13; power <= 28; power += step) {
-      for (const std::string& from : callers)
-        vary(rows, "n", {std::uint64_t{1} << power}, {{"from", from}});
+      for (const std::string& caller : callers)
+        vary(rows, "n", {std::uint64_t{1} << power}, {{"caller", caller}});
     }
     return rows;
   };
@@ -78,7 +78,7 @@ Benchmark declare(const char* name, const char* summary, bool makes_new,
                     .least = 2,
                     .most = GF2n::most_degree,
                     .fallback = always(std::uint64_t{8192})},
-                   one_of("from", callers)},
+                   one_of("caller", callers)},
           .sweep = [=](auto&&...) { return degrees(1); },
           .work =
               [](const DeviceInfo& device, const Params& params) {
