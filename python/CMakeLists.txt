@@ -19,3 +19,5 @@ install(DIRECTORY kerngauge DESTINATION . ${in_wheel} PATTERN __pycache__ EXCLUD
 install(TARGETS _core DESTINATION kerngauge ${in_wheel})
 install(TARGETS kerngauge_program DESTINATION kerngauge/bin ${in_wheel})
 install_licences(kerngauge/licences ${in_wheel})
+file(GLOB notice ${NB_DIR}-*.dist-info/licenses/LICENSE)
+install(FILES ${notice} DESTINATION kerngauge/licences RENAME nanobind ${in_wheel})

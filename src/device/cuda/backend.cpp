@@ -1,189 +1,15 @@
 #include <fmt/format.h>
 
-#include <atomic>
-#include <cstring>
-#include <vector>
-
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/driver.hpp"
-#include "device/cuda/gate.cl.hpp"
 #include "device/cuda/memory.hpp"
 #include "device/cuda/nvrtc.hpp"
 #include "device/cuda/ptx.hpp"
+#include "device/cuda/queue.hpp"
 #include "device/foreign.hpp"
 
 namespace kerngauge::device::cuda {
 namespace {
-
-/// A driver object, and the call that releases it.
-template <class Value, auto Release>
-struct Owned : Resource {
-  explicit Owned(const Context& owner) : context(owner) {}
-  ~Owned() override {
-    if (value != Value{}) context.release(Release, value);
-  }
-
-  Context context;
-  Value value{};
-};
-
-struct CudaMarker final : Marker {
-  explicit CudaMarker(const Context& context) : event(context) {
-    context.call(&Driver::cuEventCreate, &event.value, 0U);
-  }
-
-  Seconds since(Marker& start) override {
-    Handle earlier = static_cast<CudaMarker&>(start).event.value;
-    float milliseconds = 0;
-    event.context.call(&Driver::cuEventSynchronize, earlier);
-    event.context.call(&Driver::cuEventSynchronize, event.value);
-    event.context.call(&Driver::cuEventElapsedTime, &milliseconds, earlier, event.value);
-    return std::chrono::duration<double, std::milli>(milliseconds);
-  }
-
-  Owned<Handle, &Driver::cuEventDestroy_v2> event;
-};
-
-struct CudaKernel final : Kernel {
-  CudaKernel(const Context& context, const Program& program)
-      : module(context), block(program.block), pool_bytes(program.pool_bytes) {}
-
-  Owned<Handle, &Driver::cuModuleUnload> module;
-  Handle function = nullptr;
-  unsigned block;
-  unsigned pool_bytes;
-};
-
-/// The host's side of gate.cl.
-class CudaGate final : public Gate {
- public:
-  explicit CudaGate(std::uint32_t* flags) : opened_(flags[0]), timed_out_(flags[1]) {
-    opened_ = 0;
-    timed_out_ = 0;
-  }
-  ~CudaGate() override { opened_ = 1; }
-
-  void open() override { opened_ = 1; }
-  bool timed_out() override { return timed_out_ != 0; }
-
- private:
-  std::atomic_ref<std::uint32_t> opened_;
-  std::atomic_ref<std::uint32_t> timed_out_;
-};
-
-class CudaQueue final : public Queue {
- public:
-  CudaQueue(Backend& backend, const Context& context) : CudaQueue(backend, context, nullptr) {
-    context.call(&Driver::cuStreamCreate, &own_.value, unsigned{CU_STREAM_NON_BLOCKING});
-    stream_ = own_.value;
-  }
-  /// The stream stays its owner's.
-  CudaQueue(Backend& backend, const Context& context, Handle stream)
-      : backend_(backend), context_(context), own_(context), stream_(stream) {}
-
-  [[nodiscard]] Handle stream() const { return stream_; }
-
-  void upload(ConstByteSpan from, Region to) override {
-    enqueue(&Driver::cuMemcpyHtoDAsync_v2, at(to), from.data(), to.size);
-  }
-  void download(Region from, ByteSpan to) override {
-    enqueue(&Driver::cuMemcpyDtoHAsync_v2, to.data(), at(from), from.size);
-  }
-  void copy(Region from, Region to) override {
-    enqueue(&Driver::cuMemcpyDtoDAsync_v2, at(to), at(from), to.size);
-  }
-  void fill(Region region, std::uint8_t value) override {
-    enqueue(&Driver::cuMemsetD8Async, at(region), value, region.size);
-  }
-
-  void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
-    std::vector<void*> values;
-    values.reserve(arguments.size());
-    for (const Argument& argument : arguments) {
-      if (const auto* memory = std::get_if<Memory*>(&argument)) {
-        values.push_back(&static_cast<CudaMemory*>(*memory)->address_on(stream_));
-      } else {
-        values.push_back(const_cast<std::byte*>(std::get<1>(argument).data()));
-      }
-    }
-    const auto& built = static_cast<CudaKernel&>(kernel);
-    launch(built, {{grid, 1, 1}, {built.block, 1, 1}}, values.data());
-  }
-
-  void launch(const CudaKernel& kernel, const Geometry& geometry, void** values) {
-    const auto side = [](const Triple& sides, std::size_t i) {
-      return static_cast<unsigned>(sides[i]);
-    };
-    const auto& [groups, local, dimensions, shared] = geometry;
-    context_.call(&Driver::cuLaunchKernel, kernel.function, side(groups, 0), side(groups, 1),
-                  side(groups, 2), side(local, 0), side(local, 1), side(local, 2),
-                  kernel.pool_bytes, stream_, values, nullptr);
-  }
-
-  std::shared_ptr<Marker> mark() override {
-    auto marker = std::make_shared<CudaMarker>(context_);
-    enqueue(&Driver::cuEventRecord, marker->event.value);
-    return marker;
-  }
-  void wait(Marker& marker) override {
-    context_.call(&Driver::cuStreamWaitEvent, stream_, static_cast<CudaMarker&>(marker).event.value,
-                  0U);
-  }
-  void finish() override { enqueue(&Driver::cuStreamSynchronize); }
-
-  std::unique_ptr<Gate> shut_gate(Seconds timeout) override {
-    Kernel& kernel = backend_.kernel(gate_program());
-    if (!flags_) flags_ = backend_.allocate_pinned(2 * sizeof(std::uint32_t));
-    Address flags = 0;
-    context_.call(&Driver::cuMemHostGetDevicePointer_v2, &flags, flags_.get(), 0U);
-    const auto timeout_ns = static_cast<std::uint64_t>(timeout.count() * 1e9);
-    auto gate = std::make_unique<CudaGate>(reinterpret_cast<std::uint32_t*>(flags_.get()));
-    launch(kernel, 1, {by_value(flags), by_value(timeout_ns)});
-    return gate;
-  }
-
- private:
-  [[nodiscard]] Address at(const Region& region) const { return address_of(region, stream_); }
-
-  template <class Function>
-  void enqueue(Function Driver::* function, auto... arguments) {
-    context_.call(function, arguments..., stream_);
-  }
-
-  Backend& backend_;
-  Context context_;
-  Owned<Handle, &Driver::cuStreamDestroy_v2> own_;
-  Handle stream_;
-  std::shared_ptr<std::uint8_t> flags_;
-};
-
-class CudaBinding final : public Binding {
- public:
-  CudaBinding(const CudaKernel& kernel, Geometry geometry, const OwnArguments& arguments)
-      : kernel_(kernel), geometry_(std::move(geometry)) {
-    if (geometry_.local[2] > 64 || std::max(geometry_.groups[1], geometry_.groups[2]) > 65535)
-      throw Unsupported("CUDA takes up to 65535 blocks along y and z, and 64 threads along z");
-    for (const OwnArgument& argument : arguments) {
-      if (const auto* buffer = std::get_if<Buffer>(&argument)) {
-        values_.push_back(address_of(buffer->region()));
-      } else {
-        std::memcpy(&values_.emplace_back(), std::get<Bytes>(argument).data(),
-                    std::get<Bytes>(argument).size());
-      }
-    }
-    for (Address& value : values_) places_.push_back(&value);
-  }
-
-  void launch(Queue& queue) override {
-    static_cast<CudaQueue&>(queue).launch(kernel_, geometry_, places_.data());
-  }
-
- private:
-  const CudaKernel& kernel_;
-  Geometry geometry_;
-  std::vector<Address> values_;  ///< No value is longer than an address.
-  std::vector<void*> places_;
-};
 
 class CudaBackend final : public Backend, public Addressable {
  public:
@@ -192,8 +18,8 @@ class CudaBackend final : public Backend, public Addressable {
 
   std::shared_ptr<Memory> allocate(std::size_t size) override {
     auto memory = if_room(size, [&] { return plain_memory(context_, size); });
-    clear_padding(*memory, size, padding_queue_);
-    padding_queue_.finish();
+    clear_padding(*memory, size, *padding_queue_);
+    padding_queue_->finish();
     return memory;
   }
 
@@ -201,19 +27,15 @@ class CudaBackend final : public Backend, public Addressable {
     Handle pool = pool_.get([&] { return make_pool(context_, device_, info().memory_bytes / 8); });
     if (pool == nullptr) return Backend::allocate_in_order(used);
     const std::size_t size = padded(used);
-    auto& queue = static_cast<CudaQueue&>(*default_queue());
+    Queue& queue = *default_queue();
     auto memory =
-        if_room(size, [&] { return pooled_memory(context_, pool, queue.stream(), size); });
+        if_room(size, [&] { return pooled_memory(context_, pool, stream_of(queue), size); });
     if (size != used) clear_padding(*memory, size, queue);
     return memory;
   }
 
   Memory& address_space() override { return address_space_; }
   std::uintptr_t reveal(const Region& region) override { return address_of(region); }
-
-  std::shared_ptr<Queue> borrow_queue(Handle stream) {
-    return std::make_shared<CudaQueue>(*this, context_, stream);
-  }
 
   std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) override {
     const auto owner = std::make_shared<Owned<void*, &Driver::cuMemFreeHost>>(context_);
@@ -222,9 +44,7 @@ class CudaBackend final : public Backend, public Addressable {
     return {owner, static_cast<std::uint8_t*>(owner->value)};
   }
 
-  std::shared_ptr<Queue> make_queue() override {
-    return std::make_shared<CudaQueue>(*this, context_);
-  }
+  std::shared_ptr<Queue> make_queue() override { return cuda::make_queue(*this, context_); }
 
   std::unique_ptr<Kernel> build(const Program& program) override {
     int driver_version = 0;
@@ -252,7 +72,7 @@ class CudaBackend final : public Backend, public Addressable {
 
   std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
                                 const OwnArguments& arguments) override {
-    return std::make_unique<CudaBinding>(static_cast<CudaKernel&>(kernel), geometry, arguments);
+    return cuda::bind(static_cast<CudaKernel&>(kernel), geometry, arguments);
   }
 
   bool reach(Backend& other) override {
@@ -310,26 +130,12 @@ class CudaBackend final : public Backend, public Addressable {
 
   int device_;
   Context context_;
-  CudaQueue padding_queue_{*this, context_};
+  std::shared_ptr<Queue> padding_queue_ = make_queue();
   system::Lazy<Handle> pool_;
   CudaMemory address_space_;
 };
 
 }  // namespace
-
-Program gate_program() {
-  return {.entry = "gate", .files = {embedded::device_cuda_gate}, .block = 1};
-}
-
-Stream foreign_stream(const Device& device, std::uintptr_t handle) {
-  return {
-      device,
-      dynamic_cast<CudaBackend&>(device.backend()).borrow_queue(reinterpret_cast<Handle>(handle))};
-}
-
-std::uintptr_t handle_of(const Stream& stream) {
-  return reinterpret_cast<std::uintptr_t>(dynamic_cast<CudaQueue&>(stream.queue()).stream());
-}
 
 std::shared_ptr<Backend> open(const DeviceInfo& info) {
   int device = 0;

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "device/backend.hpp"
 #include "device/cuda/declarations.hpp"
 #include "system/shared_library.hpp"
 
@@ -69,6 +70,18 @@ class Context {
   }
 
   Handle handle_ = nullptr;
+};
+
+/// A driver object, and the call that releases it.
+template <class Value, auto Release>
+struct Owned : Resource {
+  explicit Owned(const Context& owner) : context(owner) {}
+  ~Owned() override {
+    if (value != Value{}) context.release(Release, value);
+  }
+
+  Context context;
+  Value value{};
 };
 
 }  // namespace kerngauge::device::cuda
