@@ -3,64 +3,14 @@
 #include <fmt/ranges.h>
 #include <nanobind/stl/string.h>
 
-#include <functional>
-
+#include "arithmetic.hpp"
 #include "elements.hpp"
 #include "indexing.hpp"
-#include "integers.hpp"
 #include "lending.hpp"
 #include "operand.hpp"
 
 namespace kerngauge::python {
 namespace {
-
-template <class Operation, Effort effort>
-Array combined(const Array& a, const Array& b) {
-  return {using_arrays(
-              {&a, &b}, [&] { return Operation()(a.elements, b.elements); }, effort),
-          a.is_scalar && b.is_scalar};
-}
-
-/// `Operation` under its name and its reflected one, with an int standing for that element.
-template <class Operation, Effort effort = Effort::by_size>
-void bind_operator(nb::class_<Array>& type, const char* name, const char* reflected) {
-  constexpr auto combine = combined<Operation, effort>;
-  type.def(name, combine, nb::is_operator());
-  for (const char* which : {name, reflected}) {
-    type.def(
-        which,
-        [swaps = which == reflected](const Array& self, nb::handle other) {
-          if (!is_one_integer(other)) return nb::borrow(Py_NotImplemented);
-          const Array element = array_from(self.field(), other);
-          return nb::cast(swaps ? combine(element, self) : combine(self, element));
-        },
-        nb::is_operator());
-  }
-}
-
-template <GF2nArray (GF2nArray::*operation)() const, Effort effort = Effort::long_at_any_size>
-Array mapped(const Array& a) {
-  return {using_arrays({&a}, [&] { return (a.elements.*operation)(); }, effort), a.is_scalar};
-}
-
-Array power_of(const Array& a, nb::handle exponent) {
-  if (nb::isinstance<Array>(exponent))
-    throw nb::type_error("the exponent must be an int, not an element");
-  const Exponent bits = exponent_from(exponent);
-  return {using_arrays(
-              {&a}, [&] { return a.elements.pow(bits); }, Effort::long_at_any_size),
-          a.is_scalar};
-}
-
-Array dot_of(const Array& a, const Array& b) {
-  return {using_arrays({&a, &b}, [&] { return a.elements.dot(b.elements); }), true};
-}
-
-Array values_of(const Array& coefficients, const Array& points) {
-  const auto evaluate = [&] { return coefficients.elements.evaluate(points.elements); };
-  return {using_arrays({&coefficients, &points}, evaluate, Effort::long_at_any_size),
-          points.is_scalar};
-}
 
 nb::object equals(const Array& a, nb::handle other) {
   if (nb::isinstance<Array>(other)) {
@@ -105,25 +55,6 @@ nb::object bytes_of_array(const Array& a) {
   return bytes;
 }
 
-void bind_arithmetic(nb::class_<Array>& type) {
-  bind_operator<std::plus<>>(type, "__add__", "__radd__");
-  bind_operator<std::plus<>>(type, "__sub__", "__rsub__");
-  bind_operator<std::multiplies<>>(type, "__mul__", "__rmul__");
-  bind_operator<std::divides<>, Effort::long_at_any_size>(type, "__truediv__", "__rtruediv__");
-  type.def("__neg__", copy_of)
-      .def("__pow__", power_of, nb::is_operator())
-      .def("__matmul__", dot_of, nb::is_operator())
-      .def("square", mapped<&GF2nArray::square, Effort::by_size>, "Each element times itself.")
-      .def("sqrt", mapped<&GF2nArray::sqrt>, "The square root of each element.")
-      .def("inverse", mapped<&GF2nArray::inverse>,
-           "One over each element. ZeroDivisionError names the first that has no inverse.")
-      .def("trace", mapped<&GF2nArray::trace>, "The trace of each element, which is 0 or 1.")
-      .def("dot", dot_of, "other"_a, "The sum of the products, as `a @ b`.")
-      .def("evaluate", values_of, "points"_a,
-           "Take these as a polynomial's coefficients, the constant first, and give its value at\n"
-           "each point.");
-}
-
 }  // namespace
 
 void bind_array(nb::module_& module) {
@@ -156,6 +87,7 @@ void bind_array(nb::module_& module) {
       .def("__copy__", copy_of)
       .def("__deepcopy__", [](const Array& a, nb::handle /*memo*/) { return copy_of(a); })
       .def("tolist", integers_in, "The elements as a list of ints; one alone, as an int.")
+      .def("__bytes__", bytes_of_array)
       .def("tobytes", bytes_of_array, "The elements as `GF2n.from_bytes` takes them.")
       .def(
           "__array__",
@@ -163,6 +95,10 @@ void bind_array(nb::module_& module) {
             return array_libraries().attr("to_numpy")(self, dtype, copy);
           },
           "dtype"_a = nb::none(), "copy"_a = nb::none())
+      .def("__array_function__",
+           [](const Array& /*self*/, const nb::args& call) {
+             return array_libraries().attr("numpy_function")(*call);
+           })
       .def("__dlpack_device__", dlpack_device)
       .def("__dlpack__", dlpack, nb::kw_only(), "stream"_a = nb::none(),
            "max_version"_a = nb::none(), "dl_device"_a = nb::none(), "copy"_a = nb::none());

@@ -6,12 +6,14 @@
 
 #include <kerngauge/stream.hpp>
 
+#include "gil.hpp"
+
 namespace kerngauge::python {
 
 Device device_named(nb::handle name) {
   const bool best = name.is_none();
   const std::string id = best ? "" : nb::str(name).c_str();
-  const nb::gil_scoped_release released;  // A driver takes up to seconds to start.
+  const ReleasedGil released;  // A driver takes up to seconds to start.
   return best ? Device() : Device(id);
 }
 
@@ -35,13 +37,13 @@ void bind_devices(nb::module_& module) {
         return fmt::format("<DeviceInfo {}: {}>", info.id, info.name);
       });
 
-  module.def("devices", devices, nb::call_guard<nb::gil_scoped_release>(),
+  module.def("devices", devices, nb::call_guard<ReleasedGil>(),
              "Every usable device: CUDA's, then OpenCL's, then cpu.");
   module.def(
       "synchronize",
       [](nb::handle name) {
         const Device device = device_named(name);
-        const nb::gil_scoped_release released;
+        const ReleasedGil released;
         Stream::default_of(device).finish();
       },
       "device"_a = nb::none(),

@@ -34,10 +34,13 @@ nb::tuple integers_from(nb::handle integers) {
   if (is_one_integer(integers)) return nb::make_tuple(integers);
   const bool is_text = PyUnicode_Check(integers.ptr()) || PyBytes_Check(integers.ptr()) ||
                        PyByteArray_Check(integers.ptr());
-  if (!is_text && nb::isinstance<nb::iterable>(integers)) return nb::tuple(integers);
-  throw nb::type_error(fmt::format("elements are ints, not {}; from_bytes reads packed ones",
-                                   nb::inst_name(integers).c_str())
-                           .c_str());
+  // A DataFrame would give its columns' labels.
+  const bool is_table = nb::getattr(integers, "ndim", nb::int_(1)) > nb::int_(1);
+  if (!is_text && !is_table && nb::isinstance<nb::iterable>(integers)) return nb::tuple(integers);
+  throw nb::type_error(
+      fmt::format("elements are ints in one dimension, not {}; from_bytes reads packed ones",
+                  nb::inst_name(integers).c_str())
+          .c_str());
 }
 
 Array from_integers(const GF2n& field, nb::handle integers) {
@@ -52,16 +55,18 @@ Array from_integers(const GF2n& field, nb::handle integers) {
   return {uploaded(field, packed), is_one_integer(integers)};
 }
 
-bool holds_integers(const Tensor& tensor) {
+/// Signed ones on a GPU are taken as bits, since torch can do little with unsigned ones.
+bool holds_bits(const Tensor& tensor) {
   const auto code = static_cast<nb::dlpack::dtype_code>(tensor.array.dtype().code);
-  return code == nb::dlpack::dtype_code::UInt || code == nb::dlpack::dtype_code::Int;
+  return code == nb::dlpack::dtype_code::UInt ||
+         (tensor.on_gpu && code == nb::dlpack::dtype_code::Int);
 }
 
 /// As __dlpack__ gives them: an integer for each element, or past 64 bits a row of words.
 bool has_layout_of(const GF2n& field, const Tensor& tensor) {
   const auto& array = tensor.array;
   const std::size_t each = field.element_bytes();
-  if (!holds_integers(tensor) || array.itemsize() != std::min<std::size_t>(each, 8)) return false;
+  if (!holds_bits(tensor) || array.itemsize() != std::min<std::size_t>(each, 8)) return false;
   return each <= 8 ? array.ndim() == 1 : array.ndim() == 2 && array.shape(1) == each / 8;
 }
 
@@ -104,9 +109,7 @@ std::optional<Bytes> repacked(const Tensor& tensor, std::size_t each) {
 
 /// Nothing unless they are integers that fit.
 std::optional<Array> from_host(const GF2n& field, const Tensor& tensor) {
-  const bool is_unsigned = tensor.array.dtype().code == nb::dtype<std::uint8_t>().code;
-  if (has_layout_of(field, tensor) && (is_unsigned || tensor.array.ndim() == 2))
-    return Array{uploaded(field, tensor.host_bytes())};
+  if (has_layout_of(field, tensor)) return Array{uploaded(field, tensor.host_bytes())};
   if (tensor.array.ndim() > 1) refuse_layout(field);
   const auto packed = without_gil([&] { return repacked(tensor, field.element_bytes()); });
   if (!packed) return std::nullopt;

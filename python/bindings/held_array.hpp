@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <kerngauge/gf2n.hpp>
 
+#include "gil.hpp"
 #include "turn.hpp"
 
 namespace kerngauge::python {
@@ -12,11 +13,16 @@ namespace kerngauge::python {
 enum class Sharer : std::uint8_t { nobody, known_library, unknown_library };
 
 struct Array {
-  GF2nArray elements;
-  bool is_scalar = false;  ///< One element that is no sequence, as F(3) is.
-  Sharer sharer = Sharer::nobody;
+  Array(GF2nArray held, bool alone = false, Sharer shared_with = Sharer::nobody)
+      : elements(std::move(held)), is_scalar(alone), sharer(shared_with) {}
 
   [[nodiscard]] const GF2n& field() const { return elements.field(); }
+
+  /// Set once it is lent. It outlives `elements`, and waits for the device without the GIL.
+  std::shared_ptr<Buffer> last_handle;
+  GF2nArray elements;
+  bool is_scalar;  ///< One element that is no sequence, as F(3) is. It never changes.
+  Sharer sharer;
 };
 
 using Operands = std::initializer_list<const Array*>;

@@ -23,6 +23,8 @@ struct Selection {
       if (count != 0) lowest = bounds.get<0>() + std::min<Py_ssize_t>(step, 0) * (count - 1);
       return;
     }
+    if (PyBool_Check(key.ptr()))
+      throw nb::type_error("there are no masks: == gives one bool for a whole array");
     const Py_ssize_t index =
         PyNumber_AsSsize_t(integer_from(key, "an index that is no slice").ptr(), nullptr);
     lowest = index < 0 ? index + size : index;

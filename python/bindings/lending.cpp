@@ -4,11 +4,12 @@
 
 #include "device/cuda/cuda.hpp"
 #include "device/foreign.hpp"
+#include "tensor.hpp"
 
 namespace kerngauge::python {
 namespace {
 
-/// DLPack's numbers for streams; the first is CU_STREAM_LEGACY too.
+/// DLPack's numbers for streams; the first is CU_STREAM_LEGACY too, which libraries call 0.
 constexpr std::intptr_t legacy_stream = 1;
 constexpr std::intptr_t no_stream = -1;
 
@@ -17,6 +18,22 @@ std::pair<int, int> place_of(const Array& array) {
   if (info.api == Api::cpu) return {nb::device::cpu::value, 0};
   if (info.api == Api::cuda) return {nb::device::cuda::value, device::ordinal_of(info)};
   throw nb::buffer_error("arrays on OpenCL cannot be shared; numpy.asarray makes a copy");
+}
+
+void lend_to(std::intptr_t stream, Array& array) {
+  const Device& on = array.field().device();
+  bool is_known = false;
+  if (stream != no_stream) {
+    using_arrays({&array}, [&] {
+      device::cuda::foreign_stream(on, stream).wait(Stream::default_of(on).record());
+    });
+    const nb::object known = array_libraries().attr("current_streams")(place_of(array).second);
+    is_known = nb::borrow<nb::set>(known).contains(stream == legacy_stream ? 0 : stream);
+  }
+  array.sharer = std::max(array.sharer, is_known ? Sharer::known_library : Sharer::unknown_library);
+  if (array.last_handle) return;
+  array.last_handle = {new Buffer(array.elements.buffer()),
+                       [](Buffer* last) { without_gil([&] { delete last; }); }};
 }
 
 }  // namespace
@@ -28,16 +45,13 @@ nb::tuple dlpack_device(const Array& array) {
 
 nb::object dlpack(nb::object self, nb::handle stream, nb::handle max_version, nb::handle dl_device,
                   nb::handle copy) {
-  if (copy.is(Py_True)) self = nb::cast(copy_of(nb::cast<const Array&>(self)));
+  const auto& own = nb::cast<const Array&>(self);
+  const auto [kind, ordinal] = place_of(own);
+  if (own.is_scalar && copy.is(Py_False)) throw nb::buffer_error("one element is lent as a copy");
+  if (own.is_scalar || copy.is(Py_True)) self = nb::cast(copy_of(own));
   auto& array = nb::cast<Array&>(self);
-  const auto [kind, ordinal] = place_of(array);
-  if (kind == nb::device::cuda::value) {
-    const Device& on = array.field().device();
-    const auto theirs = stream.is_none() ? legacy_stream : nb::cast<std::intptr_t>(stream);
-    if (theirs != no_stream)
-      device::cuda::foreign_stream(on, theirs).wait(Stream::default_of(on).record());
-    array.sharer = std::max(array.sharer, Sharer::known_library);
-  }
+  if (kind == nb::device::cuda::value)
+    lend_to(stream.is_none() ? legacy_stream : nb::cast<std::intptr_t>(stream), array);
   const std::size_t each = array.field().element_bytes();
   std::vector<std::size_t> shape;
   if (!array.is_scalar) shape.push_back(array.elements.size());

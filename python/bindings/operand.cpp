@@ -6,16 +6,17 @@
 #include <kerngauge/error.hpp>
 
 #include "device/cuda/cuda.hpp"
+#include "held_array.hpp"
 
 namespace kerngauge::python {
 namespace {
 
-/// In a buffer's format, 'O' is an object unless it stands in a field's name, between colons.
+/// In a buffer's format, 'O' is an object and 'w' text, but for in a field's name, between colons.
 bool holds_objects(std::string_view format) {
   bool in_name = false;
   return std::ranges::any_of(format, [&](char code) {
     in_name ^= code == ':';
-    return code == 'O' && !in_name;
+    return (code == 'O' || code == 'w') && !in_name;
   });
 }
 
@@ -28,11 +29,14 @@ Operand::Operand(nb::handle object, const Device& device, Access access, const c
     return;
   }
   if (take_view(access)) return;
+  if (access == Access::write && nb::isinstance<Array>(object))
+    throw nb::type_error("out cannot be a field's array, as the result need not be elements");
   if (speaks_dlpack(object)) tensor_ = Tensor::of(object, device, access, what);
   if (!tensor_) {
-    throw nb::type_error(fmt::format("{} must be bytes or an array of numbers, not {}", what,
-                                     nb::inst_name(object).c_str())
-                             .c_str());
+    throw nb::type_error(
+        fmt::format("{} must be bytes or an array of plain numbers, and this {} is neither", what,
+                    nb::inst_name(object).c_str())
+            .c_str());
   }
   if (tensor_->array.ndim() == 2) rows_ = tensor_->array.shape(0);
   if (!tensor_->on_gpu) host_ = tensor_->host_bytes();
@@ -46,7 +50,7 @@ bool Operand::take_view(Access access) {
     return false;
   }
   if (view.format != nullptr && holds_objects(view.format))
-    throw nb::type_error(fmt::format("{} holds Python objects, not bytes", what_).c_str());
+    throw nb::type_error(fmt::format("{} holds text or Python objects, not bytes", what_).c_str());
   const bool packed = PyBuffer_IsContiguous(&view, 'C') != 0;
   if (access == Access::write && (view.readonly != 0 || !packed))
     throw InvalidArgument(fmt::format("{} must be writable, and contiguous in C order", what_));

@@ -1,8 +1,7 @@
 // What a cipher or a hash reads or writes: the bytes of any buffer or array, in C order.
 #pragma once
 
-#include <span>
-
+#include "gil.hpp"
 #include "tensor.hpp"
 #include "turn.hpp"
 

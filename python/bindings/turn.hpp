@@ -1,4 +1,4 @@
-// Doing a call's work: without the GIL, and in order with other libraries' streams.
+// Keeping a call's work in order with other libraries' streams.
 #pragma once
 
 #include <exception>
@@ -6,20 +6,7 @@
 #include <kerngauge/stream.hpp>
 #include <vector>
 
-#include "bindings.hpp"
-
 namespace kerngauge::python {
-
-/// Brief work keeps the GIL: with other threads about, getting it back takes milliseconds.
-inline bool is_brief(const Device& device, std::size_t bytes) {
-  return bytes <= 2048 && device.info().api == Api::cpu;
-}
-
-auto without_gil(const auto& work, bool brief = false) {
-  if (brief) return work();
-  const nb::gil_scoped_release released;
-  return work();
-}
 
 struct Turn {
   /// The work comes after what these streams have been given, and before what they get next.

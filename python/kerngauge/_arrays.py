@@ -161,3 +161,11 @@ def to_numpy(array: GF2nArray, dtype: Any, copy: bool | None) -> Any:
     else:
         values = numpy.frombuffer(bytearray(array.tobytes()), f"u{size}").reshape(array.shape)
     return values if dtype is None else values.astype(dtype)
+
+
+def numpy_function(function: Any, types: object, arguments: Any, options: Any) -> Any:
+    """Most would do the arithmetic of integers, and give a wrong answer."""
+    if function.__name__ not in ("array_equal", "ndim", "shape", "size"):
+        raise TypeError(f"numpy.{function.__name__} knows no fields; numpy.asarray gives the ints")
+    plain = (to_numpy(a, None, None) if isinstance(a, GF2nArray) else a for a in arguments)
+    return function(*plain, **options)

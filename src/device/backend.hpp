@@ -38,7 +38,13 @@ constexpr std::size_t padded(std::size_t size) {
 }
 
 /// Work that is already queued on it stays valid when it is destroyed.
-class Memory : public Resource {};
+class Memory : public Resource {
+ public:
+  /// OpenCL's has none.
+  [[nodiscard]] virtual std::optional<std::uintptr_t> address() const { return std::nullopt; }
+  /// Another library has been given its address, so any stream may be using it.
+  virtual void expose() {}
+};
 
 struct Region {
   Memory* memory = nullptr;
@@ -126,6 +132,9 @@ class Backend : public Resource {
   virtual std::shared_ptr<Queue> make_queue() = 0;
   /// Compiles the program or takes it from the cache on disk, and loads it. Use `kernel`.
   virtual std::unique_ptr<Kernel> build(const Program& program) = 0;
+
+  /// All memory at once, so that an offset in it is an address; null if memory has none.
+  virtual Memory* address_space() { return nullptr; }
 
   /// Lets copies go straight between this device and another of its API. False if they cannot.
   virtual bool reach(Backend& /*other*/) { return false; }

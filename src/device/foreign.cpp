@@ -1,12 +1,12 @@
 #include "device/foreign.hpp"
 
-#include <kerngauge/error.hpp>
+#include "device/operands.hpp"
 
 namespace kerngauge::device {
 namespace {
 
-Addressable& addressable(const Device& device) {
-  if (auto* backend = dynamic_cast<Addressable*>(&device.backend())) return *backend;
+Memory& address_space_of(const Device& device) {
+  if (Memory* space = device.backend().address_space()) return *space;
   throw Unsupported(device.info().id + " shares no memory with other libraries; cuda and cpu do");
 }
 
@@ -14,14 +14,13 @@ Addressable& addressable(const Device& device) {
 
 Buffer foreign_buffer(const Device& device, const void* data, std::size_t size,
                       const std::shared_ptr<const void>& owner) {
-  return {device,
-          {owner, &addressable(device).address_space()},
-          reinterpret_cast<std::uintptr_t>(data),
-          size};
+  return {device, {owner, &address_space_of(device)}, reinterpret_cast<std::uintptr_t>(data), size};
 }
 
 void* reveal(const Buffer& buffer) {
-  return reinterpret_cast<void*>(addressable(buffer.device()).reveal(buffer.region()));
+  address_space_of(buffer.device());
+  buffer.region().memory->expose();
+  return reinterpret_cast<void*>(extent(buffer).offset);
 }
 
 }  // namespace kerngauge::device

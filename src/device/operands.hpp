@@ -36,6 +36,13 @@ inline Region extent(ConstByteSpan bytes) {
   return {nullptr, reinterpret_cast<std::uintptr_t>(bytes.data()), bytes.size()};
 }
 
+/// The same for a buffer that has an address, as two `Memory`s may then hold the same bytes.
+inline Region extent(const Buffer& buffer) {
+  const Region region = buffer.region();
+  const auto address = region.memory->address();
+  return address ? Region{nullptr, *address + region.offset, region.size} : region;
+}
+
 inline bool overlap(const Region& a, const Region& b) {
   return a.memory == b.memory &&
          std::max(a.offset, b.offset) < std::min(a.offset + a.size, b.offset + b.size);

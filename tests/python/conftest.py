@@ -1,5 +1,6 @@
-import kerngauge as kg
 import pytest
+
+import kerngauge as kg
 
 
 @pytest.fixture(params=[info.id for info in kg.devices()])

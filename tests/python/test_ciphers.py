@@ -1,9 +1,10 @@
 import array
 import hashlib
 
-import kerngauge as kg
 import numpy as np
 import pytest
+
+import kerngauge as kg
 from oracle import noise
 
 KEY, IV = noise(16, 2), noise(16, 3)
@@ -83,7 +84,7 @@ def test_a_library_that_speaks_only_dlpack_is_read_and_written():
     ("call", "error", "words"),
     [
         (lambda aes: kg.AES(b"short"), ValueError, "this one has 5"),
-        (lambda aes: kg.DES("password"), TypeError, "key must be bytes .* not str"),
+        (lambda aes: kg.DES("password"), TypeError, "key must be bytes .* this str"),
         (lambda aes: kg.AES(KEY, "cuda:99"), ValueError, "no device 'cuda:99'.*cpu"),
         (lambda aes: aes.encrypt_ecb(b"odd"), ValueError, "whole blocks"),
         (lambda aes: aes.ctr(b"text", b"nonce"), ValueError, "16 bytes; this one has 5"),
@@ -92,6 +93,7 @@ def test_a_library_that_speaks_only_dlpack_is_read_and_written():
         (lambda aes: aes.ctr(b"text", IV, out=b"text"), ValueError, "writable"),
         (lambda aes: aes.ctr(b"text", IV, out=np.zeros(8, "u1")[::2]), ValueError, "contiguous"),
         (lambda aes: aes.ctr(b"text", IV, out=bytearray(5)), ValueError, "must be equal"),
+        (lambda aes: kg.hash_many("md5", [np.str_("a")]), TypeError, "holds text"),
         (lambda aes: kg.hash_many("sha3", [b""]), ValueError, "use md5, sha1 or sha256"),
         (lambda aes: kg.hash_many("md5", b"one"), ValueError, "a list of them"),
         (lambda aes: kg.hash_many("md5", ["text"]), TypeError, "each message must be bytes"),

@@ -1,8 +1,10 @@
 import copy
 
-import kerngauge as kg
 import numpy as np
+import pandas as pd
 import pytest
+
+import kerngauge as kg
 from oracle import elements, power, product, remainder
 
 
@@ -47,6 +49,22 @@ def test_the_other_operations():
     field.square(out, out)
     assert out == (a * a + a) ** 2
     assert field.from_bytes(a.tobytes()) == a
+
+
+def test_an_array_changes_in_place_and_one_element_never_does():
+    field = kg.GF2n(8, device="cpu")
+    a, one = field([3, 5]), field(3)
+    expected = ((a + 1) * a / 7 - one) ** 3
+    same, other = a, one
+    a *= a + 1
+    a /= 7
+    a -= one
+    a **= 3
+    other += 1
+    np.from_dlpack(one)[...] = 9
+    assert same is a
+    assert np.array_equal(a, expected)
+    assert (one, other, bytes(one)) == (3, 2, b"\3")
 
 
 def test_an_int_of_millions_of_bits():
@@ -136,7 +154,10 @@ def test_dlpack_shares_memory_both_ways(n, shape, dtype):
 
 def test_shared_arrays_must_be_aligned_and_not_overlap_in_part():
     field = kg.GF2n(8, device="cpu")
-    memory = np.from_dlpack(field.zeros(64))
+    whole = field.zeros(64)
+    memory = np.from_dlpack(whole)
+    with pytest.raises(ValueError, match="overlap in part"):
+        whole *= field(memory[:1], copy=False)
     with pytest.raises(ValueError, match="multiple of 16"):
         field(memory[1:], copy=False)
     a, b = field(memory[:32], copy=False), field(memory[16:48], copy=False)
@@ -168,8 +189,14 @@ def test_shared_arrays_must_be_aligned_and_not_overlap_in_part():
         (lambda f: kg.GF2n(4, 0b10101, True, "cpu")(7) ** -1, ZeroDivisionError, "shares a factor"),
         (lambda f: f([1, 2]) * f([1, 2, 3]), ValueError, "2 and 3 elements"),
         (lambda f: f(1) + kg.GF2n(9, device="cpu")(1), ValueError, "moduli differ"),
-        (lambda f: f(1) * 1.5, TypeError, "unsupported operand"),
-        (lambda f: np.arange(2) * f([1, 2]), TypeError, "unsupported operand"),
+        (lambda f: f(1) * 1.5, TypeError, "does not mix with float"),
+        (lambda f: f(3) * [1, 2], TypeError, "does not mix with list"),
+        (lambda f: np.dot(f([1, 2]), f([1, 2])), TypeError, "numpy.dot knows no fields"),
+        (lambda f: f([1, 0])[f([1, 0]) == 0], TypeError, "no masks"),
+        (lambda f: f(pd.DataFrame([[5, 6]])), TypeError, "one dimension"),
+        (lambda f: kg.GF2n(128, device="cpu")(np.ones((2, 2), "i8")), ValueError, "uint64"),
+        (lambda f: kg.DES(bytes(8)).encrypt_ecb(bytes(8), out=f.zeros(8)), TypeError, "out cannot"),
+        (lambda f: np.arange(2) * f([1, 2]), TypeError, "does not mix"),
         (lambda f: f(2) ** f(2), TypeError, "not an element"),
         (lambda f: f([1])[1], IndexError, "outside an array of 1"),
         (lambda f: f([1])[-2], IndexError, "outside"),

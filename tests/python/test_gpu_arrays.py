@@ -2,9 +2,10 @@
 
 import hashlib
 
-import kerngauge as kg
 import numpy as np
 import pytest
+
+import kerngauge as kg
 from oracle import noise
 
 KEY, IV = noise(16, 2), noise(16, 3)
@@ -94,7 +95,10 @@ def test_a_field_shares_arrays_both_ways(library, n, dtype, shape):
         theirs
     )
     squares = library.xp.from_dlpack(ours * ours)
-    assert library.get(squares).tobytes() == (kg.GF2n(n, device="cpu")(values) ** 2).tobytes()
+    assert (
+        library.get(squares).tobytes()
+        == (kg.GF2n(n, device="cpu").from_bytes(values) ** 2).tobytes()
+    )
     assert field(theirs[1::2]) == ours[1::2]
     assert field(theirs[1:]) == ours[1:]
     assert field.from_bytes(library.put(DATA)) == ours

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from manual import ROOT, blocks_in, pages_with
 
 BUILD = os.environ.get("KERNGAUGE_BUILD")

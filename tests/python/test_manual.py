@@ -10,9 +10,9 @@ import time
 from importlib.util import find_spec
 
 import pytest
-from manual import PAGES, ROOT, blocks_in, pages_with
 
 import kerngauge as kg
+from manual import PAGES, ROOT, blocks_in, pages_with
 
 IDS = [info.id for info in kg.devices()]
 HAS_CUDA = "cuda:0" in IDS

@@ -6,8 +6,9 @@ import sys
 import time
 from pathlib import Path
 
-import kerngauge as kg
 import pytest
+
+import kerngauge as kg
 
 
 def python(*arguments, **options):

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from kerngauge import _core
 
 STUB = ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text())

@@ -1,10 +1,12 @@
 import hashlib
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import kerngauge as kg
 import pytest
+
+import kerngauge as kg
 from oracle import elements, noise
 
 
@@ -51,3 +53,18 @@ CALLS = {
 def test_only_a_long_call_releases_the_gil(name):
     call, is_long = CALLS[name]
     assert lets_others_run(call) == is_long
+
+
+def test_a_daemon_thread_may_be_in_a_call_at_exit():
+    script = """if True:
+        import itertools, threading, kerngauge
+        a = kerngauge.GF2n(8, device="cpu").zeros(1 << 16)
+        begun = threading.Event()
+        def work():
+            for _ in itertools.count():
+                a * a
+                begun.set()
+        for _ in range(4):
+            threading.Thread(target=work, daemon=True).start()
+        begun.wait()"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

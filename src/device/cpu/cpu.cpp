@@ -12,7 +12,6 @@
 #include <kerngauge/error.hpp>
 
 #include "device/cpu/caches.hpp"
-#include "device/foreign.hpp"
 #include "system/sizes.hpp"
 #include "system/text.hpp"
 #include "system/threads.hpp"
@@ -36,13 +35,12 @@ std::shared_ptr<std::uint8_t> host_bytes(std::size_t size) {
 struct HostMemory final : Memory {
   HostMemory() = default;
   explicit HostMemory(std::size_t size) : data(host_bytes(size)) {}
+  [[nodiscard]] std::optional<std::uintptr_t> address() const override {
+    return reinterpret_cast<std::uintptr_t>(data.get());
+  }
+
   std::shared_ptr<std::uint8_t> data;
 };
-
-std::uintptr_t address_of(const Region& region) {
-  const auto& memory = static_cast<HostMemory&>(*region.memory);
-  return reinterpret_cast<std::uintptr_t>(memory.data.get()) + region.offset;
-}
 
 struct HostMarker final : Marker {
   Seconds since(Marker& start) override { return time - static_cast<HostMarker&>(start).time; }
@@ -76,7 +74,7 @@ class HostQueue final : public Queue {
   }
 };
 
-class HostBackend final : public Backend, public Addressable {
+class HostBackend final : public Backend {
  public:
   using Backend::Backend;
 
@@ -90,8 +88,7 @@ class HostBackend final : public Backend, public Addressable {
   std::unique_ptr<Kernel> build(const Program& /*program*/) override {
     throw Unsupported("cpu runs no kernel text");
   }
-  Memory& address_space() override { return address_space_; }
-  std::uintptr_t reveal(const Region& region) override { return address_of(region); }
+  Memory* address_space() override { return &address_space_; }
 
  private:
   HostMemory address_space_;
@@ -133,7 +130,8 @@ std::shared_ptr<Backend> open(const DeviceInfo& info) {
 }
 
 ByteSpan bytes(const Region& region) {
-  return {reinterpret_cast<std::uint8_t*>(address_of(region)), region.size};
+  const std::uintptr_t start = *static_cast<HostMemory*>(region.memory)->address();
+  return {reinterpret_cast<std::uint8_t*>(start + region.offset), region.size};
 }
 
 }  // namespace kerngauge::device::cpu

@@ -6,12 +6,11 @@
 #include "device/cuda/nvrtc.hpp"
 #include "device/cuda/ptx.hpp"
 #include "device/cuda/queue.hpp"
-#include "device/foreign.hpp"
 
 namespace kerngauge::device::cuda {
 namespace {
 
-class CudaBackend final : public Backend, public Addressable {
+class CudaBackend final : public Backend {
  public:
   CudaBackend(const DeviceInfo& info, int device)
       : Backend(info), device_(device), context_(device) {}
@@ -34,8 +33,7 @@ class CudaBackend final : public Backend, public Addressable {
     return memory;
   }
 
-  Memory& address_space() override { return address_space_; }
-  std::uintptr_t reveal(const Region& region) override { return address_of(region); }
+  Memory* address_space() override { return &address_space_; }
 
   std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) override {
     const auto owner = std::make_shared<Owned<void*, &Driver::cuMemFreeHost>>(context_);

@@ -12,9 +12,11 @@ class CudaMemory : public Memory {
  public:
   /// Every use goes through here, so that pooled memory knows when it has left its stream.
   Address& address_on(Handle stream) {
-    if (stream != home_) has_strayed_.store(true, std::memory_order_relaxed);
+    if (stream != home_) expose();
     return address_;
   }
+  [[nodiscard]] std::optional<std::uintptr_t> address() const final { return address_; }
+  void expose() final { has_strayed_.store(true, std::memory_order_relaxed); }
 
  protected:
   Address address_ = 0;

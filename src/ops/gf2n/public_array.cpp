@@ -35,8 +35,8 @@ const Stream& stream_for(const GF2n& field, const GF2nArray& a, const GF2nArray&
     throw InvalidArgument(
         fmt::format("the result has {} elements, but `out` has {}", a.size(), out.size()));
   }
-  const device::Region to = out.buffer().region();
-  for (const device::Region& from : {a.buffer().region(), b.buffer().region()}) {
+  const device::Region to = device::extent(out.buffer());
+  for (const device::Region& from : {device::extent(a.buffer()), device::extent(b.buffer())}) {
     if (device::overlap(from, to) && (from.offset != to.offset || from.size != to.size))
       throw InvalidArgument("an operand and `out` overlap in part; use the same memory or none");
   }

@@ -12,13 +12,18 @@
 namespace kerngauge::suites::call {
 namespace {
 
+/// With -m, a file in the working folder could stand in for a module.
+constexpr const char* start =
+    "import sys; sys.path[:] = filter(None, sys.path); from kerngauge._caller import serve; "
+    "serve(*sys.argv[1:])";
+
 class PythonCaller final : public Caller {
  public:
   PythonCaller(const char* python, const Sums& sums)
       : out_(sums.out),
-        child_(system::spawn(python, {python, "-m", "kerngauge._caller", sums.device.info().id,
-                                      std::to_string(sums.degree), std::to_string(sums.calls),
-                                      sums.makes_new ? "new" : "given"})) {}
+        child_(system::spawn(
+            python, {python, "-c", start, sums.device.info().id, std::to_string(sums.degree),
+                     std::to_string(sums.calls), sums.makes_new ? "new" : "given"})) {}
   ~PythonCaller() override {
     close(child_.socket);
     waitpid(child_.id, nullptr, 0);
@@ -42,7 +47,8 @@ class PythonCaller final : public Caller {
 
   static void require_whole(ssize_t moved, std::size_t wanted) {
     if (std::cmp_not_equal(moved, wanted))
-      throw Error("Python left before its calls were done; standard error has its words");
+      throw Error(
+          "Python left before its calls were done; the command shows why on standard error");
   }
 
   Buffer out_;
