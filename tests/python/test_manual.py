@@ -84,6 +84,8 @@ def is_accepted(arguments, folder):
     for name in (word for word in arguments if word.endswith(".json")):
         shutil.copy(ROOT / "tests/report/schema_1.json", folder / name)
     measures = arguments[0] in SHORTER
+    if arguments[0] == "kernel":  # This one writes it after its first row.
+        arguments = [*arguments, "--set", "n=256"]
     if measures and "--json" not in arguments:
         arguments = [*arguments, "--json", "plan.json"]
     plan = folder / (arguments[arguments.index("--json") + 1] if measures else "none")
