@@ -4,7 +4,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind 3.1 CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS PROTECT_STACK ${sources})
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE PROTECT_STACK ${sources})
+target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
 compile_by_folder(_core)
 target_link_libraries(_core PRIVATE kerngauge kerngauge_private)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)

@@ -62,7 +62,8 @@ void bind_array(nb::module_& module) {
       module, "GF2nArray",
       "Elements of a field on its device, or one alone. Calling a GF2n makes them.\n\n"
       "+, -, * and / work element by element, and either side may be one element or an int that\n"
-      "stands for it. ** takes any int. == gives one bool for the whole. Indexing gives copies.");
+      "stands for it. ** takes any int. == gives one bool for the whole. Indexing gives copies.",
+      nb::pooled());
   bind_arithmetic(type);
   type.def_prop_ro(
           "field", [](const Array& a) { return a.field(); }, "The field that they are in.")

@@ -8,17 +8,26 @@
 
 namespace kerngauge::device {
 
+// Each launch finds its kernel by these, so they make no string but the one.
+
 std::string describe(const Program& program) {
-  std::string text = program.entry;
-  for (const auto& [name, value] : program.names) text += fmt::format(" {}={}", name, value);
-  for (const auto& [name, value] : program.macros) text += fmt::format(" {}={}", name, value);
-  for (const std::string& option : program.options) text += fmt::format(" {}", option);
+  std::string text;
+  text.reserve(256);
+  text += program.entry;
+  for (const auto& [name, value] : program.names)
+    text.append(" ").append(name).append("=").append(value);
+  for (const auto& [name, value] : program.macros)
+    text.append(" ").append(name).append("=").append(fmt::format_int(value).c_str());
+  for (const std::string& option : program.options) text.append(" ").append(option);
   return text;
 }
 
 std::string identity(const Program& program) {
-  return fmt::format("{} {} {} {} {}", describe(program), program.block, program.resident_blocks,
-                     program.pool_bytes, program.source ? program.source->fingerprint : "");
+  std::string text = describe(program);
+  for (const unsigned number : {program.block, program.resident_blocks, program.pool_bytes})
+    text.append(" ").append(fmt::format_int(number).c_str());
+  if (program.source) text.append(" ").append(program.source->fingerprint);
+  return text;
 }
 
 std::vector<std::string> options_for(const Program& program) {

@@ -11,6 +11,8 @@ namespace kerngauge::ops {
 /// A buffer becomes two arguments, its memory and its offset. A value stays one.
 class KernelArguments {
  public:
+  KernelArguments() { all_.reserve(16); }
+
   void add(device::Memory* memory) { all_.emplace_back(memory); }
   void add(const Buffer& buffer) {
     add(buffer.region().memory);

@@ -69,8 +69,6 @@ def test_the_guides_run_to_their_end(tmp_path):
         if language in ("cuda", "toml"):
             (tmp_path / name).write_text(code if HAS_CUDA else code.replace(".cu", ".cl"))
     for arguments in commands_in("guides.md"):
-        if "--for" in arguments:
-            del arguments[arguments.index("--for") : arguments.index("--for") + 2]
         with start(arguments + SHORTER.get(arguments[0], []), tmp_path) as process:
             errors = process.communicate()[1]
         # On a busy machine, one run may well be judged slower than another.

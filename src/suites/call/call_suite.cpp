@@ -29,7 +29,7 @@ class CallWorkload final : public measure::Workload {
         out_(device, reference_.output.total_bytes, seed) {
     const auto make = results::says(params, "caller", "python") ? call::python_caller
                       : results::says(params, "caller", "c++")  ? call::cpp_caller
-                                                              : call::bare_caller;
+                                                                : call::bare_caller;
     caller_ = make({device, results::number(params, "n"), calls_for(device.info(), params),
                     makes_new, operand(0), operand(1), out_.data()});
   }
