@@ -4,13 +4,16 @@ include(CMakePackageConfigHelpers)
 
 # The notices of what is compiled in or may be bundled, as Debian and Ubuntu keep them.
 function(install_licences destination)
-  foreach(package libboost-dev libcli11-dev libfmt-dev libgf2x-dev libgmp-dev libgomp1 libhwy-dev
+  foreach(package libboost-dev libcli11-dev libfmt-dev libgf2x3 libgmp10 libgomp1 libhwy-dev
           libjs-chart.js libmpfr-dev libmuparser-dev libntl-dev librandom123-dev libsleef-dev
           libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev ocl-icd-libopencl1
           opencl-clhpp-headers rapidjson-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${destination} RENAME ${package} OPTIONAL ${ARGN})
   endforeach()
+  set(texts Apache-2.0 GPL-2 GPL-3 LGPL-2.1 LGPL-3)  # The notices refer to these.
+  list(TRANSFORM texts PREPEND /usr/share/common-licenses/)
+  install(FILES ${texts} DESTINATION ${destination} OPTIONAL ${ARGN})
 endfunction()
 
 # Installed, the library is a shared one, so that its users need none of its dependencies' headers.

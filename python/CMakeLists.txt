@@ -22,3 +22,5 @@ install(TARGETS kerngauge_program DESTINATION kerngauge/bin ${in_wheel})
 install_licences(kerngauge/licences ${in_wheel})
 file(GLOB notice ${NB_DIR}-*.dist-info/licenses/LICENSE)
 install(FILES ${notice} DESTINATION kerngauge/licences RENAME nanobind ${in_wheel})
+install(FILES ${NB_DIR}/ext/robin_map/include/tsl/robin_map.h  # Its only notice is at its top.
+        DESTINATION kerngauge/licences OPTIONAL ${in_wheel})

@@ -18,20 +18,10 @@ Array combined(const Array& a, const Array& b) {
           a.is_scalar && b.is_scalar};
 }
 
-/// An int stands for that element.
-std::optional<Array> operand_for(const Array& self, nb::handle other) {
-  if (nb::isinstance<Array>(other)) return std::nullopt;
-  if (is_one_integer(other)) return array_from(self.field(), other);
-  throw nb::type_error(fmt::format("a field's array does not mix with {}; make that one by F(...)",
-                                   nb::inst_name(other).c_str())
-                           .c_str());
-}
-
 /// `operation` of two arrays, for any other operand that can be made one.
 template <auto operation>
 auto with_any(const Array& self, nb::handle other) {
-  const auto made = operand_for(self, other);
-  return operation(self, made ? *made : nb::cast<const Array&>(other));
+  return operation(self, *AnyOperand(self.field(), other));
 }
 
 template <auto operation>

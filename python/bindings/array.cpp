@@ -18,7 +18,7 @@ nb::object equals(const Array& a, nb::handle other) {
     return nb::bool_(a.is_scalar == b.is_scalar && a.field() == b.field() &&
                      using_arrays({&a, &b}, [&] { return a.elements == b.elements; }));
   }
-  const nb::object plain = as_builtin(other);
+  const nb::object plain = PyTuple_Check(other.ptr()) ? nb::list(other) : as_builtin(other);
   if (!PyLong_Check(plain.ptr()) && !PyList_Check(plain.ptr()))
     return nb::borrow(Py_NotImplemented);
   return nb::bool_(integers_in(a).equal(plain));

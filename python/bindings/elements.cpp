@@ -150,6 +150,17 @@ bool is_one_integer(nb::handle object) {
   return PyIndex_Check(object.ptr()) != 0 && !speaks_dlpack(object);
 }
 
+AnyOperand::AnyOperand(const GF2n& field, nb::handle object) {
+  if (nb::try_cast(object, given_, false) && given_ != nullptr) return;
+  if (!is_one_integer(object)) {
+    throw nb::type_error(
+        fmt::format("a field's array does not mix with {}; make that one by F(...)",
+                    nb::inst_name(object).c_str())
+            .c_str());
+  }
+  made_ = array_from(field, object);
+}
+
 nb::object as_builtin(nb::handle object) {
   return nb::hasattr(object, "tolist") ? object.attr("tolist")() : nb::borrow(object);
 }

@@ -13,6 +13,18 @@ Array array_from(const GF2n& field, nb::handle elements, Copying copy = {});
 Array array_from_bytes(const GF2n& field, nb::handle packed);
 Array remainders_of(const GF2n& field, nb::handle polynomials);
 
+/// An array, or an int that stands for one element. Anything else is a TypeError.
+class AnyOperand {
+ public:
+  AnyOperand(const GF2n& field, nb::handle object);
+
+  const Array& operator*() const { return given_ != nullptr ? *given_ : *made_; }
+
+ private:
+  const Array* given_ = nullptr;
+  std::optional<Array> made_;
+};
+
 /// A lone int and not a sequence of them, though NumPy's arrays have __index__ too.
 bool is_one_integer(nb::handle object);
 

@@ -31,7 +31,11 @@ const GF2nArray& changeable(const Array& out) {
 }
 
 template <Into operation>
-void write_into(const GF2n& field, const Array& a, const Array& b, const Array& out) {
+void write_into(const GF2n& field, nb::handle first, nb::handle second, const Array& out) {
+  const AnyOperand x(field, first);
+  const AnyOperand y(field, second);
+  const Array& a = *x;
+  const Array& b = *y;
   using_arrays({&a, &b, &out},
                [&, &to = changeable(out)] { (field.*operation)(a.elements, b.elements, to, {}); });
 }

@@ -29,8 +29,8 @@ Operand::Operand(nb::handle object, const Device& device, Access access, const c
     return;
   }
   if (take_view(access)) return;
-  if (access == Access::write && nb::isinstance<Array>(object))
-    throw nb::type_error("out cannot be a field's array, as the result need not be elements");
+  if (nb::isinstance<Array>(object))
+    throw nb::type_error(fmt::format("{} cannot be a field's array; use its bytes", what).c_str());
   if (speaks_dlpack(object)) tensor_ = Tensor::of(object, device, access, what);
   if (!tensor_) {
     throw nb::type_error(

@@ -53,7 +53,7 @@ def _duration(time: float | str | None) -> str | None:
 def run(
     *patterns: str,
     device: str | DeviceInfo | Iterable[str | DeviceInfo] | None = None,
-    set: Mapping[str, int | str | Iterable[int | str]] | None = None,
+    set: Mapping[str, float | str | Iterable[float | str]] | None = None,
     full: bool = False,
     energy: bool = False,
     min_time: float | str | None = None,

@@ -52,7 +52,7 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
       throw Unsupported(
           benchmark.on == suites::On::cpu
               ? "this benchmark is for the device cpu"
-              : "this benchmark is for CUDA and OpenCL devices; PoCL makes the CPU one");
+              : "this benchmark is for CUDA and OpenCL devices; with PoCL, -d opencl:0 is the CPU");
     }
     const auto restriction = suites::restriction_from(device.info(), row.params);
     const measure::Work work = benchmark.work(device.info(), row.params).as_run_on(device.info());

@@ -40,6 +40,7 @@ def test_the_other_operations():
     assert a @ a == a.dot(a) == a[0] ** 2 + a[1] ** 2 + a[2] ** 2
     assert a.evaluate(field(7)) == (a[2] * 7 + a[1]) * 7 + a[0]
     assert 1 / a == a.inverse()
+    assert a @ 1 == 3 ^ 5 ^ 0x80
     assert 1 - a == [2, 4, 0x81]
     assert np.uint8(2) * a == a * 2
     assert field.reduce([7**90, 1]) == [remainder(7**90, 0x11B), 1]
@@ -47,7 +48,8 @@ def test_the_other_operations():
     field.multiply(a, a, out)
     field.add(out, a, out=out)
     field.square(out, out)
-    assert out == (a * a + a) ** 2
+    field.add(1, out, out)
+    assert out == (a * a + a) ** 2 + 1
     assert field.from_bytes(a.tobytes()) == a
 
 
@@ -112,7 +114,7 @@ def test_equality_sees_any_one_bit(device, n):
 
 def test_equality_and_hashing_among_other_things():
     field = kg.GF2n(8, device="cpu")
-    assert field([3, 5]) == [3, 5] == field([3, 5])
+    assert field([3, 5]) == [3, 5] == field([3, 5]) == (3, 5)
     assert field([3, 5]) == np.array([3, 5])
     assert field(3) not in (field([3]), 259, -3, "3", None, kg.GF2n(8, 0x11D, device="cpu")(3))
     assert field([3]) != field([3, 3])

@@ -73,6 +73,10 @@ def test_the_tarball_has_its_libraries(tmp_path):
     expect_main_job(tmp_path)
     expect_bundled(tmp_path / "bin/kerngauge", tmp_path)
     expect_bundled(tmp_path / "lib/libkerngauge.so", tmp_path)
+    if shutil.which("dpkg"):
+        notices = " ".join(os.listdir(tmp_path / "share/doc/kerngauge/licences")).lower()
+        bundled = {path.name.split(".")[0].lower() for path in tmp_path.glob("lib/kerngauge/*")}
+        assert {name for name in bundled if name not in notices} == {"libcrypto"}  # In libssl's.
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="it needs dpkg-dev")
@@ -90,7 +94,7 @@ def test_pip_installs_what_is_committed(way, tmp_path):
     clone, prefix = tmp_path / "clone", tmp_path / "venv"
     run("git", "clone", "--quiet", ROOT, clone, cwd=tmp_path)
     run(sys.executable, "-m", "venv", prefix, cwd=tmp_path)
-    source = f"git+{clone.as_uri()}"
+    source = f"git+file://localhost{clone}"
     if way == "wheel":
         run("./dev", "wheel", cwd=clone)
         (source,) = (wheel.as_uri() for wheel in clone.glob("build/dist/*.whl"))
