@@ -39,7 +39,8 @@ auto using_arrays(Operands operands, const Work& work, Effort effort = Effort::b
   Sharer sharer = Sharer::nobody;
   std::size_t bytes = 0;
   for (const Array* operand : operands) {
-    sharer = std::max(sharer, operand->sharer);
+    // The library refuses one of another device.
+    if (operand->field().device() == device) sharer = std::max(sharer, operand->sharer);
     bytes = std::max(bytes, operand->elements.buffer().size());
   }
   if (sharer == Sharer::nobody)

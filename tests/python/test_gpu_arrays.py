@@ -108,6 +108,8 @@ def test_what_does_not_fit_is_refused(library):
     data = library.put(DATA.ravel())
     with pytest.raises(ValueError, match="is on cuda:0, but the call runs on cpu"):
         kg.AES(KEY, "cpu").ctr(data, IV)
+    with pytest.raises(ValueError, match="is on cuda:0, but the call runs on cpu"):
+        kg.GF2n(8, device="cpu")(1) + kg.GF2n(8, device="cuda:0")(data)
     with pytest.raises(ValueError, match="both be on the GPU"):
         kg.AES(KEY, "cuda:0").ctr(data, IV, out=bytearray(len(data)))
     with pytest.raises(ValueError, match="one dimension of uint16"):
