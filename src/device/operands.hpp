@@ -48,4 +48,10 @@ inline bool overlap(const Region& a, const Region& b) {
          std::max(a.offset, b.offset) < std::min(a.offset + a.size, b.offset + b.size);
 }
 
+/// For work that may be done in place. Both are extents.
+inline void require_same_or_apart(const Region& in, const Region& out) {
+  if (!overlap(in, out) || (in.offset == out.offset && in.size == out.size)) return;
+  throw InvalidArgument("an input and the output overlap in part; use the same memory or none");
+}
+
 }  // namespace kerngauge::device

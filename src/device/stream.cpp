@@ -39,7 +39,7 @@ void Stream::download(const Buffer& from, ByteSpan to) const {
 void Stream::copy(const Buffer& from, const Buffer& to) const {
   require_on(device_, from, to, *this);
   require_same_size(from.size(), to.size());
-  if (device::overlap(from.region(), to.region())) {
+  if (device::overlap(device::extent(from), device::extent(to))) {
     throw InvalidArgument("the input and the output of a copy overlap");
   }
   if (from.size() != 0) queue_->copy(from.region(), to.region());

@@ -36,9 +36,7 @@ void check_operands(Family family, Mode mode, const device::Region& in, const de
     throw InvalidArgument(fmt::format("{} in ECB mode takes whole blocks of {} bytes, not {} bytes",
                                       name_of(family), block_bytes(family), in.size));
   }
-  if (device::overlap(in, out) && in.offset != out.offset) {
-    throw InvalidArgument("the input and the output overlap in part; use the same memory or none");
-  }
+  device::require_same_or_apart(in, out);
 }
 
 }  // namespace
@@ -74,7 +72,7 @@ void Cipher::run(Mode mode, const Counter& counter, ConstByteSpan in, ByteSpan o
 void Cipher::run(Mode mode, const Counter& counter, const Buffer& in, const Buffer& out,
                  const Stream& stream) const {
   device::require_on(device_, in, out, stream);
-  check_operands(family_, mode, in.region(), out.region());
+  check_operands(family_, mode, device::extent(in), device::extent(out));
   if (in.size() != 0) on_device(mode, counter, in, out, stream);
 }
 

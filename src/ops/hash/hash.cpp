@@ -103,7 +103,7 @@ void Hash::run(const Layout& layout, ConstByteSpan in, ByteSpan out) const {
 void Hash::run(const Layout& layout, const Buffer& in, const Buffer& out,
                const Stream& stream) const {
   device::require_on(device_, in, out, stream);
-  if (device::overlap(in.region(), out.region())) {
+  if (device::overlap(device::extent(in), device::extent(out))) {
     const Buffer digests(device_, out.size());
     on_device(layout, in, digests, stream);
     stream.copy(digests, out);
