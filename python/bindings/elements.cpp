@@ -10,18 +10,16 @@
 #include "device/backend.hpp"
 #include "integers.hpp"
 #include "operand.hpp"
+#include "ops/gf2n/field.hpp"
 
 namespace kerngauge::python {
 namespace {
 
 std::string element_name(std::size_t index) { return fmt::format("element {}", index); }
 
-/// The library has the words for one that is too long.
 [[noreturn]] void refuse_element(const GF2n& field, std::size_t index, nb::handle element) {
-  std::vector<Polynomial> so_far(index);
-  so_far.push_back(polynomial_from(element, element_name(index)));
-  std::ignore = field(so_far);
-  throw InvalidArgument(element_name(index) + " is not in " + field.name());
+  const Polynomial value = polynomial_from(element, element_name(index));
+  field.implementation().throw_oversized(index, value.degree() + 1);
 }
 
 GF2nArray uploaded(const GF2n& field, ConstByteSpan packed) {

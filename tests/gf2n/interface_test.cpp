@@ -63,6 +63,20 @@ TEST_P(Fields, ShareABufferOfElementsThatFit) {
               throws<InvalidArgument>("element 39 has 8 bits"));
 }
 
+TEST_P(Fields, LongArraysDifferByABitAtEitherEnd) {
+  const GF2n field(8, device());
+  // More than two of the slabs that they are compared in.
+  const std::size_t count = (std::size_t{device().info().compute_units} << 21) + 1;
+  const GF2nArray zeros = field.zeros(count);
+  EXPECT_TRUE(zeros == field.zeros(count));
+  EXPECT_TRUE(field.zeros(0) == field.zeros(0));
+  for (const std::size_t index : {std::size_t{0}, count - 1}) {
+    const GF2nArray other = field.zeros(count);
+    other.buffer().slice(index, 1).upload(Bytes{0x10});
+    EXPECT_FALSE(zeros == other) << index;
+  }
+}
+
 TEST_P(Fields, AnOperandOutlivesItsHandleOnAnotherStream) {
   const GF2n field(8, device());
   const std::size_t count = device().info().is_gpu ? 1 << 28 : 1 << 10;

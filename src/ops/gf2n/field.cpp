@@ -78,12 +78,27 @@ bool Field::has_bits_from(const Buffer& a, std::uint64_t first) const {
          raises_flag([&](const Buffer& found) { engine_->find_bits(a, first, found, stream_); });
 }
 
-void Field::in_slabs(const Buffer& a, const Buffer& out, const auto& work) const {
+void Field::in_slabs(const Buffer& a, const Buffer& b, const auto& work) const {
   const Buffer room = allocate(std::min(engine_->count_of(a), slab()));
   for (std::size_t at = 0; at < a.size(); at += room.size()) {
     const std::size_t size = std::min(room.size(), a.size() - at);
-    work(a.slice(at, size), room.slice(0, size), out.slice(at, size));
+    work(a.slice(at, size), room.slice(0, size), b.slice(at, size));
   }
+}
+
+bool Field::differ(const Buffer& a, const Buffer& b) const {
+  return a.size() != 0 && raises_flag([&](const Buffer& found) {
+           in_slabs(a, b, [&](const Buffer& of_a, const Buffer& sums, const Buffer& of_b) {
+             engine_->add(of_a, of_b, sums, stream_);
+             engine_->find_bits(sums, 0, found, stream_);
+           });
+         });
+}
+
+void Field::throw_oversized(std::size_t index, std::uint64_t bits) const {
+  throw InvalidArgument(
+      fmt::format("element {} has {} bits, more than the {} of {}; `reduce` takes any", index, bits,
+                  engine_->modulus().degree(), name()));
 }
 
 bool Field::invert(const Buffer& a, const Buffer& out) const {

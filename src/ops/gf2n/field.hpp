@@ -24,6 +24,9 @@ class Field {
 
   /// Whether any element has bit `first` or a higher one. It waits for the answer.
   [[nodiscard]] bool has_bits_from(const Buffer& a, std::uint64_t first) const;
+  /// They have one size. It waits too.
+  [[nodiscard]] bool differ(const Buffer& a, const Buffer& b) const;
+  [[noreturn]] void throw_oversized(std::size_t index, std::uint64_t bits) const;
 
   [[nodiscard]] Buffer inverse(const Buffer& a) const;
   [[nodiscard]] Buffer power(const Buffer& a, const Exponent& exponent) const;
@@ -38,8 +41,8 @@ class Field {
   [[nodiscard]] std::uint64_t slab() const;
   /// Calls `work` with a buffer of zeros, and tells whether it wrote anything else there.
   [[nodiscard]] bool raises_flag(const auto& work) const;
-  /// Calls `work` with each slab of `a`, room of its size, and its part of `out`.
-  void in_slabs(const Buffer& a, const Buffer& out, const auto& work) const;
+  /// Calls `work` with each slab of `a`, room of its size, and its part of `b`.
+  void in_slabs(const Buffer& a, const Buffer& b, const auto& work) const;
   /// Fills `terms` with a shorter polynomial that has the same value at `point`.
   void gather_slabs(const Buffer& coefficients, const Buffer& point, const Buffer& spare,
                     const Buffer& terms) const;

@@ -36,10 +36,8 @@ const Stream& stream_for(const GF2n& field, const GF2nArray& a, const GF2nArray&
         fmt::format("the result has {} elements, but `out` has {}", a.size(), out.size()));
   }
   const device::Region to = device::extent(out.buffer());
-  for (const device::Region& from : {device::extent(a.buffer()), device::extent(b.buffer())}) {
-    if (device::overlap(from, to) && (from.offset != to.offset || from.size != to.size))
-      throw InvalidArgument("an operand and `out` overlap in part; use the same memory or none");
-  }
+  device::require_same_or_apart(device::extent(a.buffer()), to);
+  device::require_same_or_apart(device::extent(b.buffer()), to);
   const Stream& usual = field.implementation().stream();
   if (!stream) return usual;
   device::require_on(field.device(), stream->device(), "stream");
@@ -114,7 +112,7 @@ Bytes GF2nArray::to_bytes() const { return buffer_.download(); }
 
 bool operator==(const GF2nArray& a, const GF2nArray& b) {
   return a.field_ == b.field_ && a.size() == b.size() &&
-         !a.field_.implementation().has_bits_from((a + b).buffer_, 0);
+         !a.field_.implementation().differ(a.buffer_, b.buffer_);
 }
 
 GF2nArray operator+(const GF2nArray& a, const GF2nArray& b) {

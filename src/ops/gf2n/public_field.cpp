@@ -53,12 +53,6 @@ std::shared_ptr<const Field> open(const Device& device, Modulus modulus, bool ri
   return std::make_shared<Field>(make_engine(device, std::move(modulus)), ring);
 }
 
-[[noreturn]] void throw_oversized(const GF2n& field, std::size_t index, std::uint64_t bits) {
-  throw InvalidArgument(
-      fmt::format("element {} has {} bits, more than the {} of {}; `reduce` takes any", index, bits,
-                  field.degree(), field.name()));
-}
-
 void check_whole(const GF2n& field, std::size_t size) {
   if (size % field.element_bytes() == 0) return;
   throw InvalidArgument(
@@ -68,8 +62,10 @@ void check_whole(const GF2n& field, std::size_t size) {
 
 void check_sizes(const GF2n& field, ConstByteSpan packed) {
   const std::size_t each = field.element_bytes();
-  if (const auto index = first_with_bits(packed, each, field.degree()))
-    throw_oversized(field, *index, bit_length(words_of(packed.subspan(*index * each, each))));
+  if (const auto index = first_with_bits(packed, each, field.degree())) {
+    const Words element = words_of(packed.subspan(*index * each, each));
+    field.implementation().throw_oversized(*index, bit_length(element));
+  }
 }
 
 Bytes packed_at(const std::vector<Polynomial>& polynomials, std::size_t width) {
@@ -129,7 +125,7 @@ GF2nArray GF2n::operator()(const std::vector<std::uint64_t>& elements) const {
 GF2nArray GF2n::operator()(const std::vector<Polynomial>& elements) const {
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const std::uint64_t bits = bit_length(elements[i].words());
-    if (bits > degree()) throw_oversized(*this, i, bits);
+    if (bits > degree()) field_->throw_oversized(i, bits);
   }
   return {*this, field_->upload(packed_at(elements, element_bytes()))};
 }
