@@ -49,9 +49,13 @@ std::string text_of(const Array& a) {
                      a.field().name(), a.field().device().info().id);
 }
 
+void download(const Array& a, ByteSpan to) {
+  using_arrays({&a}, [&] { a.elements.buffer().download(to); });
+}
+
 nb::object bytes_of_array(const Array& a) {
   nb::object bytes = new_bytes(a.elements.buffer().size());
-  using_arrays({&a}, [&a, to = room_in(bytes)] { a.elements.buffer().download(to); });
+  download(a, room_in(bytes));
   return bytes;
 }
 
@@ -90,6 +94,10 @@ void bind_array(nb::module_& module) {
       .def("tolist", integers_in, "The elements as a list of ints; one alone, as an int.")
       .def("__bytes__", bytes_of_array)
       .def("tobytes", bytes_of_array, "The elements as `GF2n.from_bytes` takes them.")
+      .def("_download",
+           [](const Array& a, nb::handle out) {
+             download(a, Operand(out, a.field().device(), Access::write, "out").host_bytes());
+           })
       .def(
           "__array__",
           [](nb::handle self, nb::handle dtype, nb::handle copy) {

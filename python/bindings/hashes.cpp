@@ -12,6 +12,7 @@
 namespace kerngauge::python {
 namespace {
 
+/// Joined, the messages need no views held open, and those of one length get the faster code.
 nb::list hash_list(const Hasher& hasher, nb::handle messages) {
   Bytes joined;
   std::vector<std::uint64_t> bounds{0};

@@ -55,8 +55,12 @@ bool Operand::take_view(Access access) {
   if (access == Access::write && (view.readonly != 0 || !packed))
     throw InvalidArgument(fmt::format("{} must be writable, and contiguous in C order", what_));
   if (view.ndim == 2) rows_ = view.shape[0];
-  if (!packed) packed_ = array_libraries().attr("bytes_of")(object_);
-  host_ = packed ? ByteSpan(static_cast<std::uint8_t*>(view.buf), view.len) : room_in(packed_);
+  if (!packed) {
+    const nb::object copy = array_libraries().attr("gathered")(object_);
+    PyBuffer_Release(&view);
+    if (PyObject_GetBuffer(copy.ptr(), &view, PyBUF_C_CONTIGUOUS) != 0) throw nb::python_error();
+  }
+  host_ = ByteSpan(static_cast<std::uint8_t*>(view.buf), view.len);
   return true;
 }
 

@@ -40,7 +40,6 @@ class Operand {
   nb::handle object_;
   const char* what_;
   View view_;
-  nb::object packed_;
   std::optional<Tensor> tensor_;
   ByteSpan host_;
   std::optional<std::size_t> rows_;

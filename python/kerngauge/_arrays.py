@@ -145,9 +145,10 @@ def empty_like(array: Any, shape: Shape, on_gpu: bool) -> Any:
     return result
 
 
-def bytes_of(strided: Any) -> bytes:
-    """In C order. NumPy gathers them several times as fast as a memoryview does."""
-    return bytes(memoryview(_library(strided).packed(strided)))
+def gathered(strided: Any) -> memoryview | bytes:
+    """A copy in C order. NumPy makes it several times as fast as a memoryview does."""
+    view = memoryview(_library(strided).packed(strided))
+    return view if view.c_contiguous else view.tobytes()
 
 
 def to_numpy(array: GF2nArray, dtype: Any, copy: bool | None) -> Any:
@@ -159,7 +160,8 @@ def to_numpy(array: GF2nArray, dtype: Any, copy: bool | None) -> Any:
     if size > 8:
         values = numpy.array(array.tolist(), dtype=object)
     else:
-        values = numpy.frombuffer(bytearray(array.tobytes()), f"u{size}").reshape(array.shape)
+        values = numpy.empty(array.shape, f"u{size}")
+        array._download(values)
     return values if dtype is None else values.astype(dtype)
 
 
