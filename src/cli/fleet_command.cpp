@@ -103,13 +103,23 @@ run::Observer observer_for(const Ranks& ranks, ProgressLine& progress) {
 results::Document own_part(const run::Checkup& checkup, bool checks, const Post& post,
                            Ranks& ranks) {
   ProgressLine progress;
-  const auto meet = [&] { ranks.meet(); };
-  if (checks && post.failure.empty())
-    return check_device(checkup, post.device, post.seat, meet, observer_for(ranks, progress));
-  checks ? go_through_stages(post.seat, meet, [](run::Stage /*stage*/) {}) : meet();
+  unsigned meetings = 0;
+  const auto meet = [&] {
+    ++meetings;
+    ranks.meet();
+  };
+  std::string failure = post.failure;
   results::Document begun = run::begin_document(checkup, post.device, post.seat);
-  if (!post.failure.empty())
-    return run::without_device(post.device.id, post.failure, std::move(begun));
+  if (checks && failure.empty()) {
+    try {
+      return check_device(checkup, post.device, post.seat, meet, observer_for(ranks, progress));
+    } catch (const std::exception& error) {
+      failure = error.what();
+    }
+  }
+  // The other ranks wait for this one at each meeting that is left.
+  while (meetings < (checks ? run::meetings_of(post.seat) : 1)) meet();
+  if (!failure.empty()) return run::without_device(post.device.id, failure, std::move(begun));
   run::Runner runner(std::move(begun), checkup.options, observer_for(ranks, progress));
   runner.document.complete = runner.measure(post.device, post.rows);
   return std::move(runner.document);

@@ -42,4 +42,10 @@ void go_through_stages(const Seat& seat, const std::function<void()>& meet,
   }
 }
 
+unsigned meetings_of(const Seat& seat) {
+  unsigned count = 0;
+  go_through_stages(seat, [&] { ++count; }, [](Stage /*stage*/) {});
+  return count;
+}
+
 }  // namespace kerngauge::run

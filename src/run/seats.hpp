@@ -33,5 +33,7 @@ enum class Stage : std::uint8_t { peaks, transfers, soak };
 /// they share. All soak at once. `meet` returns when every member has called it.
 void go_through_stages(const Seat& seat, const std::function<void()>& meet,
                        const std::function<void(Stage)>& carry_out);
+/// How often that calls `meet`.
+unsigned meetings_of(const Seat& seat);
 
 }  // namespace kerngauge::run

@@ -1,6 +1,7 @@
 #include "fakes/faulty_checkup.hpp"
 
 #include <csignal>
+#include <kerngauge/error.hpp>
 #include <sstream>
 #include <thread>
 
@@ -64,7 +65,10 @@ suites::Benchmark upload() {
         std::this_thread::sleep_for(Seconds(bytes / (has_fault("slow") ? 14e9 : 57e9)));
         stream.copy(in, out);
       });
-  benchmark.work = [](const auto&, const auto&) { return measure::Work{bytes, "B/s"}; };
+  benchmark.work = [](const auto&, const auto&) {
+    if (has_fault("lost")) throw Error("the device has fallen off the bus");
+    return measure::Work{bytes, "B/s"};
+  };
   return benchmark;
 }
 

@@ -6,8 +6,8 @@
 
 namespace kerngauge::test {
 
-/// `link/upload` runs at 57 GB/s, at 14 if it is `slow`, and dies at a `crash`. A `flip` changes
-/// one bit under `soak/memory`.
+/// `link/upload` runs at 57 GB/s, at 14 if it is `slow`, and dies at a `crash`; on a device that is
+/// `lost`, it cannot be planned. A `flip` changes one bit under `soak/memory`.
 suites::Catalog faulty_checkup();
 
 /// The real `soak/memory`, on a device that flips bit 2 of byte 8,000 once, after the first launch.

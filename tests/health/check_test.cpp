@@ -172,6 +172,15 @@ TEST_F(Fleet, AFailingDeviceCostsOnlyItsOwnRows) {
   EXPECT_TRUE(saved().complete);
 }
 
+TEST_F(Fleet, GoesOnWhenOneRankCannotPlanItsCheck) {
+  const Outcome outcome =
+      four_ranks(fmt::format("-x FAULTS=lost@node1 kerngauge_faulty_mpi check -d cpu {}", quickly));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(verdicts(), ElementsAre(Verdict::pass, Verdict::fail, Verdict::pass, Verdict::pass));
+  EXPECT_THAT(outcome.out, HasSubstr("fallen off the bus"));
+  EXPECT_TRUE(saved().complete);
+}
+
 TEST_F(Fleet, TellsOfAWrongCallOnce) {
   for (const char* call : {"check --against none.json", "run md5 -d cuda:99", "run --nonsense"}) {
     const Outcome outcome = four_ranks(fmt::format("kerngauge-mpi {}", call));
