@@ -60,7 +60,7 @@ class Hasher {
   std::shared_ptr<const ops::Hash> hash_;
 };
 
-/// A digest for each message. It copies them together first; `Hasher` does not.
+/// A digest for each message. Except on `cpu` it copies them together first; `Hasher` does not.
 std::vector<Bytes> hash_many(std::string_view algorithm, const std::vector<Bytes>& messages,
                              const Device& device = Device(),
                              std::optional<std::size_t> keep = std::nullopt);

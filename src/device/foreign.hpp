@@ -10,7 +10,7 @@ namespace kerngauge::device {
 Buffer foreign_buffer(const Device& device, const void* data, std::size_t size,
                       const std::shared_ptr<const void>& owner);
 
-/// Its address. As `foreign_buffer`, it throws Unsupported on OpenCL.
+/// The address of a buffer on cuda or cpu; OpenCL's have none.
 void* reveal(const Buffer& buffer);
 
 }  // namespace kerngauge::device

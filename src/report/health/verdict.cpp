@@ -17,6 +17,7 @@ namespace {
 using results::Finding;
 using results::Verdict;
 
+/// A saved row keeps these facts only in the words of its warnings.
 bool warns_of(const results::Row& row, const char* words) {
   return std::ranges::any_of(row.warnings, [&](const std::string& warning) {
     return warning.find(words) != std::string::npos;

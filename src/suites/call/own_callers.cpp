@@ -47,6 +47,7 @@ class BareCaller final : public OwnCaller {
 class CppCaller final : public OwnCaller {
  public:
   explicit CppCaller(const Sums& sums) : OwnCaller(sums), makes_new_(sums.makes_new) {
+    if (makes_new_) return;
     Stream::default_of(sums.device).fill(out_, 0);
     sum_ = field_.from_buffer(out_);
   }
