@@ -140,3 +140,17 @@ def test_without_python_its_rows_are_unsupported(monkeypatch):
     (row,) = kg.run("call/add", device="cpu", set={"n": 64, "caller": "python"})["results"]
     assert row["status"] == "unsupported"
     assert "KERNGAUGE_PYTHON" in row["message"]
+
+
+@pytest.mark.parametrize("size", [1 << 18, 1 << 20, 1 << 23])
+def test_a_loop_on_cpu_reuses_the_pages_of_its_results(size):
+    # In a process of its own, so that what other tests left on the heap plays no part.
+    script = f"""if True:
+        import resource, kerngauge
+        a = kerngauge.GF2n(8, device="cpu").zeros({size})
+        for count in 8, 200:
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            for _ in range(count):
+                total = a + a
+        print(resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before)"""
+    assert int(python("-c", script, check=True).stdout) < 100
