@@ -1,4 +1,5 @@
 // The program, called as a user calls it.
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -185,8 +186,11 @@ TEST(Drivers, AMissingOneIsALineWithTheRemedy) {
 class WithNvrtc : public testing::Test {
  protected:
   void SetUp() override {
-    if (box.run("kerngauge compile --arch none").status != 2)
-      GTEST_SKIP() << "NVRTC is not installed";
+    // The program is not asked, because a fault in it would then pass for a missing library.
+    const auto loads = [](const char* file) { return dlopen(file, RTLD_LAZY) != nullptr; };
+    if (std::getenv("KERNGAUGE_NVRTC") == nullptr && !loads("libnvrtc.so.13") &&
+        !loads("libnvrtc.so.12"))
+      GTEST_SKIP() << "the loader finds no NVRTC, and KERNGAUGE_NVRTC names none";
   }
   Sandbox box;
 };

@@ -17,6 +17,19 @@ using namespace ops::gf2n;
 
 TEST_ON(cpu_targets(), Native);
 
+#ifdef __x86_64__
+// The library lists these targets, so the tests of one that it overlooked would not exist.
+TEST(CpuTargets, IncludeTheLevelsThatTheProcessorHas) {
+  const auto listed = [](const char* id) { return std::ranges::count(cpu_targets(), id) == 1; };
+  // Highway counts AES-NI as part of each level.
+  const bool aes = __builtin_cpu_supports("aes");
+  EXPECT_TRUE(listed("cpu/portable"));
+  EXPECT_EQ(listed("cpu/sse4"), aes && __builtin_cpu_supports("x86-64-v2"));
+  EXPECT_EQ(listed("cpu/avx2"), aes && __builtin_cpu_supports("x86-64-v3"));
+  EXPECT_EQ(listed("cpu/avx512"), aes && __builtin_cpu_supports("x86-64-v4"));
+}
+#endif
+
 /// Bytes that end where memory does, so that a read or a write past them is a crash.
 class AtTheEdge {
  public:

@@ -141,7 +141,7 @@ TEST_P(EnergySuite, MemoryIsRightOnZerosToo) {
   }
 }
 
-TEST(EnergyCommands, WithNoSensorARowKeepsItsTimeAndTheSuiteFails) {
+TEST(EnergyCommands, WithNoSensorARowKeepsItsTime) {
   const Sandbox box;
   const Outcome flagged = box.run(
       "KERNGAUGE_SYSFS=. kerngauge run md5 -d cpu --set count=9 --min-time 1ms --energy --json "
@@ -150,9 +150,12 @@ TEST(EnergyCommands, WithNoSensorARowKeepsItsTimeAndTheSuiteFails) {
   EXPECT_THAT(flagged.out, HasSubstr("no energy: "));
   const Row row = results::document_from_json(read_file(box / "r.json")).results.at(0);
   EXPECT_TRUE(row.rate && !row.energy);
-  if (expendable_device().empty()) return;
+}
+
+TEST(EnergyCommands, WithNoSensorTheSuiteFails) {
+  if (expendable_device().empty()) GTEST_SKIP() << "it needs OpenCL on the processor";
   const Outcome suite =
-      box.run("KERNGAUGE_SYSFS=. kerngauge run energy/base -d " + expendable_device());
+      Sandbox().run("KERNGAUGE_SYSFS=. kerngauge run energy/base -d " + expendable_device());
   EXPECT_EQ(suite.status, 1);
   EXPECT_THAT(suite.out, HasSubstr("no RAPL package"));
 }

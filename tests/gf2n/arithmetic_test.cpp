@@ -27,9 +27,10 @@ INSTANTIATE_TEST_SUITE_P(, EveryDegree,
 
 TEST_P(EveryDegree, UpTo300AgreesWithNtl) {
   const auto& [id, hand] = GetParam();
-  for (const std::size_t i : subset_of(299, id == "cpu" ? 299 : hands)) {
-    if (i % hands == hand) expect_every_operation(GF2n(i + 2, Device(id)), 19);
-  }
+  const auto deck = subset_of(299, id == "cpu" ? 299 : hands);
+  ASSERT_LT(hand, deck.size());
+  for (std::size_t i = hand; i < deck.size(); i += hands)
+    expect_every_operation(GF2n(deck[i] + 2, Device(id)), 19);
 }
 
 TEST_ON(all_devices(), Gf2n);

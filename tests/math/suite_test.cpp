@@ -150,9 +150,10 @@ TEST_P(Math, ACallThatIsBuiltInTwoWaysIsNotExhaustive) {
 }
 
 TEST_P(Math, RelaxedDivisionAgreesWithItsReplay) {
-  EXPECT_THAT(
-      measured(device(), named("divide"), {"variant=fast", "inputs=9"}).message.value_or(""),
-      testing::Not(HasSubstr("checksums")));
+  const Row row = measured(device(), named("divide"), {"variant=fast", "inputs=9"});
+  ASSERT_TRUE(row.check) << row.message.value_or("");
+  EXPECT_GT(row.check->checked, 0);
+  EXPECT_THAT(row.message.value_or(""), testing::Not(HasSubstr("checksums")));
 }
 
 TEST_P(Math, ATimedLaunchThatIsNotItsReplayIsWrong) {

@@ -156,7 +156,8 @@ TEST_F(Oclgrind, FindsNothingInTheMachinesSuites) {
 }
 
 TEST_F(Oclgrind, FindsNothingInASoak) {
-  EXPECT_EQ(findings("Soak.FindsOneWrong*opencl0:Soak.Covers*opencl0", 49152), "");
+  for (const char* filter : {"Soak.FindsOneWrong*opencl0", "Soak.Covers*opencl0"})
+    EXPECT_EQ(findings(filter, 49152), "");
 }
 
 TEST_F(Oclgrind, FindsNothingInMath) { EXPECT_EQ(findings("MathKernels.*opencl0", 49152), ""); }

@@ -68,7 +68,9 @@ def test_the_guides_run_to_their_end(tmp_path):
     for language, name, code in blocks_in("guides.md"):
         if language in ("cuda", "toml"):
             (tmp_path / name).write_text(code if HAS_CUDA else code.replace(".cu", ".cl"))
-    for arguments in commands_in("guides.md"):
+    commands = list(commands_in("guides.md"))
+    assert commands
+    for arguments in commands:
         with start(arguments + SHORTER.get(arguments[0], []), tmp_path) as process:
             errors = process.communicate()[1]
         # On a busy machine, one run may well be judged slower than another.
@@ -97,7 +99,7 @@ def is_accepted(arguments, folder):
 
 
 @needs_opencl
-@pytest.mark.parametrize("page", sorted(set(pages_with("sh")) - {"guides.md"}))
+@pytest.mark.parametrize("page", [p for p in PAGES if p != "guides.md" and any(commands_in(p))])
 def test_the_other_commands_are_accepted(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     assert [each for each in commands_in(page) if not is_accepted(each, tmp_path)] == []
@@ -113,9 +115,13 @@ def anchors_of(path):
     return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
-@pytest.mark.parametrize("page", PAGES)
+def links_in(page):
+    return re.findall(r"\]\(([^)#\s]*)#?([^)\s]*)\)", PAGES[page].read_text())
+
+
+@pytest.mark.parametrize("page", list(filter(links_in, PAGES)))
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([^)#\s]*)#?([^)\s]*)\)", PAGES[page].read_text()):
+    for file, anchor in links_in(page):
         target = PAGES[page].parent / (file or page)
         assert target.exists(), file
         assert not anchor or anchor in anchors_of(target), (file, anchor)

@@ -29,6 +29,12 @@ Words small_for(const std::string& name) {
   return name == "link/launch" ? Words{} : small;
 }
 
+/// Stated here, so that a benchmark cannot leave a test by ceasing to run on a device.
+bool needs_kernels(const std::string& name) {
+  return name.starts_with("link") || name.starts_with("arith/tensor") || name == "arith/fma-f16" ||
+         name == "memory/shared";
+}
+
 /// Launches once and checks, with no timing.
 results::Check checked_once(measure::Workload& workload, const Device& device) {
   const Stream stream = Stream::default_of(device);
@@ -73,10 +79,11 @@ TEST_P(AnyMachine, SpoiltDataOnItsWayInMakesEachRowWrong) {
         "arith/tensor-i8", "memory/read", "memory/copy", "memory/triad", "memory/l1", "memory/l2",
         "memory/shared", "memory/latency", "memory/roofline", "link/upload", "link/download",
         "link/duplex", "link/pipeline"}) {
-    if (!named(name).runs_on(device().info())) continue;
+    if (GetParam() == "cpu" && needs_kernels(name)) continue;
     const Row row = measured(faulty, named(name), small_for(name));
-    if (row.status == Status::unsupported && (name.ends_with("f16") || name.ends_with("i8")))
-      continue;
+    const bool may_lack =
+        (name.ends_with("f16") || name.ends_with("i8")) && device().info().compute_capability < 80;
+    if (row.status == Status::unsupported && may_lack) continue;
     EXPECT_EQ(row.status, Status::wrong) << name << ": " << row.message.value_or("");
     EXPECT_FALSE(row.rate) << name;
   }
@@ -85,7 +92,7 @@ TEST_P(AnyMachine, SpoiltDataOnItsWayInMakesEachRowWrong) {
 TEST_P(AnyMachine, ALaunchThatDoesNothingIsWrong) {
   for (const std::string name : {"arith/fma-f32", "memory/write", "memory/latency", "link/upload",
                                  "link/download", "link/pipeline", "link/launch"}) {
-    if (!named(name).runs_on(device().info())) continue;
+    if (GetParam() == "cpu" && needs_kernels(name)) continue;
     Words settings = small_for(name);
     if (name == "arith/fma-f32") settings.emplace_back("operands=zeros");
     const Row planned =
