@@ -35,13 +35,17 @@ target_link_libraries(fake_nvml PRIVATE kerngauge_private)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fake_nvml)
 
+add_library(source_tree OBJECT support/source_tree.cpp)
+target_include_directories(source_tree PRIVATE .)
+target_compile_definitions(source_tree PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS gf2n/*.cpp support/*.cpp *_test.cpp)
+list(FILTER sources EXCLUDE REGEX "/source_tree\\.cpp$")
 add_executable(kerngauge_tests ${sources})
 target_link_libraries(kerngauge_tests PRIVATE kerngauge_fakes GTest::gmock rapidcheck TBB::tbb
                                               nlohmann_json::nlohmann_json OpenSSL::Crypto
-                                              ${NTL_LIBRARY} ${MPFR_LIBRARY})
-target_compile_definitions(kerngauge_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                                   NVIDIA_DIR="${KERNGAUGE_NVIDIA_DIR}")
+                                              source_tree ${NTL_LIBRARY} ${MPFR_LIBRARY})
+target_compile_definitions(kerngauge_tests PRIVATE NVIDIA_DIR="${KERNGAUGE_NVIDIA_DIR}")
 if(KERNGAUGE_NVIDIA_DIR)
   target_include_directories(kerngauge_tests SYSTEM PRIVATE ${KERNGAUGE_NVIDIA_DIR}/include)
 endif()
@@ -61,7 +65,8 @@ if(KERNGAUGE_PYTHON)
   file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
   foreach(file IN LISTS python_tests)
     cmake_path(GET file STEM name)
-    add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${file})
+    add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${file}
+                                         --junit-xml=${PROJECT_BINARY_DIR}/junit/${name}.xml)
     set_tests_properties(Python.${name} PROPERTIES FIXTURES_REQUIRED python
                          SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
                          ENVIRONMENT "PYTHONPATH=${site};KERNGAUGE_BUILD=${PROJECT_BINARY_DIR}")
@@ -70,6 +75,10 @@ endif()
 
 target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 compile_by_folder(kerngauge_tests)
+# These two do not use source_path() yet, so each new checkout compiles and lints them again.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/units/kerngauge_tests/tests_kernel.cpp
+                            ${CMAKE_CURRENT_BINARY_DIR}/units/kerngauge_tests/tests_report.cpp
+                            PROPERTIES COMPILE_DEFINITIONS SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(KERNGAUGE_SANITIZE)
   # Checking the tests' own arithmetic would only slow their build.

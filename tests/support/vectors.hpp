@@ -4,12 +4,13 @@
 #include <filesystem>
 
 #include "support/devices.hpp"
+#include "support/source_tree.hpp"
 
 namespace kerngauge::test {
 
 inline std::filesystem::path vectors_folder() {
   const char* named = std::getenv("KERNGAUGE_VECTORS");
-  return named != nullptr ? named : SOURCE_DIR "/../shared/vectors";
+  return named != nullptr ? named : source_path("../shared/vectors");
 }
 
 class WithVectors : public OnDevice {
