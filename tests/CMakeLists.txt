@@ -68,6 +68,7 @@ if(KERNGAUGE_PYTHON)
     add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${file}
                                          --junit-xml=${PROJECT_BINARY_DIR}/junit/${name}.xml)
     set_tests_properties(Python.${name} PROPERTIES FIXTURES_REQUIRED python
+                         COST 1  # They are long, so they start first and leave no core idle at the end.
                          SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
                          ENVIRONMENT "PYTHONPATH=${site};KERNGAUGE_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
