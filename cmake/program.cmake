@@ -12,16 +12,23 @@ find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_path(CHART_JS_DIR chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 embed_file(${CHART_JS_DIR} chart.min.js ${PROJECT_BINARY_DIR}/embedded)
 
-# What is measured, how, and the record of it.
-file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp src/suites/*.cpp)
+# How things are measured and judged, and the record of it. It needs only headers beyond the library.
+file(GLOB_RECURSE measure_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp)
+add_library(kerngauge_measure STATIC ${measure_sources})
+target_include_directories(kerngauge_measure SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR})
+target_precompile_headers(kerngauge_measure PRIVATE ${common_headers})
+compile_by_folder(kerngauge_measure)
+target_link_libraries(kerngauge_measure PUBLIC kerngauge kerngauge_private
+                                        PRIVATE nlohmann_json::nlohmann_json)
+
+# What is measured.
+file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/suites/*.cpp)
 add_library(kerngauge_suites STATIC ${suite_sources})
-target_include_directories(kerngauge_suites SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR})
 target_precompile_headers(kerngauge_suites PRIVATE ${common_headers})
 compile_by_folder(kerngauge_suites)
-target_link_libraries(kerngauge_suites PUBLIC kerngauge kerngauge_private
+target_link_libraries(kerngauge_suites PUBLIC kerngauge_measure
                                        PRIVATE muparser::muparser tomlplusplus::tomlplusplus
-                                               nlohmann_json::nlohmann_json OpenSSL::Crypto
-                                               ${NTL_LIBRARY} ${MPFR_LIBRARY})
+                                               OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
 # Its functions are found by name, so the linker sees no need of it.
 target_link_libraries(kerngauge_suites PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 

@@ -76,10 +76,6 @@ endif()
 
 target_precompile_headers(kerngauge_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 compile_by_folder(kerngauge_tests)
-# These two do not use source_path() yet, so each new checkout compiles and lints them again.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/units/kerngauge_tests/tests_kernel.cpp
-                            ${CMAKE_CURRENT_BINARY_DIR}/units/kerngauge_tests/tests_report.cpp
-                            PROPERTIES COMPILE_DEFINITIONS SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(KERNGAUGE_SANITIZE)
   # Checking the tests' own arithmetic would only slow their build.

@@ -26,10 +26,10 @@ __global__ void matmul(int n, const float* a, const float* b, float* c) {
   }
 }
 
-__global__ void plain(int n, const float* a, const float* b, float* c) {
+__global__ void plain(int n, const float* a, const float* b, double* c) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
-  float sum = 0;
-  for (int k = 0; k < n; ++k) sum += a[row * n + k] * b[k * n + column];
+  double sum = 0;
+  for (int k = 0; k < n; ++k) sum += (double)a[row * n + k] * b[k * n + column];
   c[row * n + column] = sum;
 }

@@ -19,7 +19,6 @@ struct Tuning {
   std::string spec;
   std::string objective = "time";
   std::optional<std::string> budget, resume;
-  bool unchecked = false;
 };
 
 struct Arguments {

@@ -2,10 +2,11 @@
 
 #include "cli/showing.hpp"
 #include "device/registry.hpp"
+#include "results/ranking.hpp"
 #include "results/reading.hpp"
 #include "run/quantities.hpp"
 #include "run/tuner.hpp"
-#include "suites/kernel/configuration.hpp"
+#include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/own_benchmark.hpp"
 #include "system/text.hpp"
 
@@ -83,9 +84,9 @@ void resume(const std::string& file, const run::Space& space, results::Document&
     throw InvalidArgument(fmt::format("cannot resume '{}': {}", file, *reason));
   document.started = std::move(earlier.started);
   document.results = std::move(earlier.results);
-  // A longer --timeout may be the reason for going on.
+  // A longer --timeout, or --unchecked, may be the reason for going on.
   std::erase_if(document.results, [](const results::Row& row) {
-    return row.status == results::Status::error && !row.stage;
+    return (row.status == results::Status::error && !row.stage) || (row.check && row.check->flaw);
   });
 }
 
@@ -102,7 +103,7 @@ ExitStatus kernel_command(Arguments arguments) {
   Outputs outputs(arguments, Outputs::Checkpoints::sparing);
 
   const Spec spec = suites::kernel::read_spec(asked.spec);
-  if (const auto place = spec.unchecked(); place && !asked.unchecked)
+  if (const auto place = spec.unchecked(); place && !options.unchecked)
     place->refuse(
         "nothing checks the output; give it expect, expect_file or a reference kernel, or pass "
         "--unchecked");
@@ -129,7 +130,7 @@ ExitStatus kernel_command(Arguments arguments) {
   const std::size_t total =
       devices.size() * std::min<std::uint64_t>(count, budget.configurations.value_or(count));
 
-  bool ranked = false;
+  bool has_scores = false;
   const ExitStatus status = show_run(
       arguments, outputs, total - std::min(total, begun.results.size()),
       [&](const run::Observer& observer) {
@@ -137,10 +138,13 @@ ExitStatus kernel_command(Arguments arguments) {
                            {"--spec=" + asked.spec, "--fingerprint=" + spec.fingerprint});
         runner.document.complete = std::ranges::all_of(
             devices, [&](const DeviceInfo& device) { return tune(sweep, device, runner); });
-        ranked = !runner.document.tuning->rankings.empty();
+        has_scores = std::ranges::any_of(runner.document.results, [&](const results::Row& row) {
+          return score_of(row, *runner.document.tuning).has_value();
+        });
         return std::move(runner.document);
       });
-  if (status == all_well && !ranked) throw Error("no configuration has an energy to rank it by");
+  if (status == all_well && !has_scores)
+    throw Error("no configuration has an energy to rank it by");
   return status;
 }
 

@@ -171,7 +171,8 @@ CLI::App& add_kernel(CLI::App& app, Arguments& arguments) {
       ->type_name("");
   command.add_option("--resume", tuning.resume, "Go on with the sweep that these results are of")
       ->type_name("FILE");
-  command.add_flag("--unchecked", tuning.unchecked, "Measure even what nothing checks");
+  command.add_flag("--unchecked", arguments.options.unchecked,
+                   "Measure even what nothing checks, or what a check could not fail");
   add_measuring(command, arguments.options);
   add_outputs(command, arguments);
   add_traces(command, arguments);
@@ -243,6 +244,7 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   std::string fingerprint;
   worker->add_option("--spec", arguments.tuning.spec);
   worker->add_option("--fingerprint", fingerprint);
+  worker->add_flag("--unchecked", arguments.options.unchecked);
   add_measuring(*worker, arguments.options);
 
   if (!parse(app, argc, argv, true)) return all_well;

@@ -79,7 +79,9 @@ struct KernelFacts {
 class Kernel : public Resource {
  public:
   KernelFacts facts;
-  std::vector<Parameter> parameters;  ///< Only of a user's.
+  /// These two are known only of a user's kernel. The symbol is its name in the compiled code.
+  std::vector<Parameter> parameters;
+  std::string symbol;
 };
 
 /// A buffer, or the bytes of a value. Offsets travel as values, because OpenCL has no pointers.
@@ -155,6 +157,9 @@ class Backend : public Resource {
   void forget(const Program& program);
   /// Uploads the contents once for each name. The memory lives as long as the backend.
   Memory& table(const std::string& name, ConstByteSpan contents);
+
+  /// Whoever first times a kernel here finds this out, for all who come later.
+  system::Lazy<bool> has_sound_timer;
 
  private:
   DeviceInfo info_;

@@ -28,9 +28,15 @@ class CompileError : public DeviceError {
   using DeviceError::DeviceError;
 };
 
-/// As much as the compiler tells. CUDA's pointers are integers of eight bytes.
+/// As much as the compiler tells. In CUDA, a structure of eight bytes may hold a pointer.
 struct Parameter {
-  enum class Kind : std::uint8_t { value, pointer, local_pointer, value_or_pointer };
+  enum class Kind : std::uint8_t {
+    value,
+    pointer,
+    local_pointer,
+    value_or_pointer,
+    image_or_sampler
+  };
 
   Kind kind;
   std::string description;

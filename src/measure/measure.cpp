@@ -50,10 +50,7 @@ results::Rate rate_of(const Job& job, double seconds) {
 std::optional<std::string> fault_in(const results::Check& check, const Work& work) {
   std::vector<std::string> faults;
   if (check.checked == 0 && !work.is_unchecked) faults.emplace_back("no output was checked");
-  if (check.wrong != 0) {
-    faults.push_back(fmt::format("{} of {} outputs differ from {}", check.wrong, check.checked,
-                                 check.reference));
-  }
+  if (check.wrong != 0) faults.push_back(differences_text(check));
   if (check.stray_bytes != 0) {
     faults.push_back(fmt::format("{} bytes were written outside the output", check.stray_bytes));
   }
@@ -62,18 +59,22 @@ std::optional<std::string> fault_in(const results::Check& check, const Work& wor
 }
 
 /// Gives the row its check and its status, and tells whether it may have figures.
-bool passes(const Work& work, Workload& workload, const Stream& stream, results::Row& row) {
+bool passes(const Work& work, Workload& workload, const Stream& stream, const Options& options,
+            results::Row& row) {
+  using enum results::Status;
   row.check = workload.check(stream);
+  row.check->launches = row.check->launches.value_or(1);
+  row.check->input_sets = row.check->input_sets.value_or(1);
   row.message = fault_in(*row.check, work);
   if (row.instructions.size() == 1 && row.check->reference.starts_with(row.instructions[0])) {
     row.check->scope =
         fmt::format("cpu calls {} itself, so the check covers only its split across threads",
                     row.instructions[0]);
   }
+  row.status = ok;
   workload.annotate(row);
-  row.status = row.message         ? results::Status::wrong
-               : work.is_unchecked ? results::Status::unchecked
-                                   : results::Status::ok;
+  if (row.status == unchecked) return options.unchecked;
+  row.status = row.message ? wrong : work.is_unchecked ? unchecked : ok;
   return !row.message;
 }
 
@@ -112,6 +113,11 @@ void add_energy(const Job& job, energy::Meter& meter, Workload& workload, const 
 
 }  // namespace
 
+std::string differences_text(const results::Check& check) {
+  return fmt::format("{} of {} outputs differ from {}", check.wrong, check.checked,
+                     check.reference);
+}
+
 ThrottleSensor throttle_sensor(const DeviceInfo& device) {
   if (device.compute_capability == 0) return {};
   return [gpu = device::nvml::Gpu(device)] { return gpu.throttle_causes(); };
@@ -129,18 +135,18 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   if (job.progress) workload->progress = job.progress;
   Samples samples = sample(job, *workload, stream, options, row);
 
-  if (!passes(job.work, *workload, stream, row)) return row;
-  if (meter != nullptr && !is_hopeless(samples.time.samples, options)) {
+  if (!passes(job.work, *workload, stream, options, row)) return row;
+  if (meter != nullptr && !samples.is_hopeless) {
     results::Row with_energy = row;
     system::on_threads(job.threads, [&] {
       using_sensor(job, with_energy,
                    [&] { add_energy(job, *meter, *workload, stream, with_energy); });
     });
-    if (!passes(job.work, *workload, stream, row)) return row;
+    if (!passes(job.work, *workload, stream, options, row)) return row;
     row = std::move(with_energy);
   }
 
-  row.rate = rate_of(job, samples.time.median);
+  row.rate = rate_of(job, samples.time.value().median);
   row.time = std::move(samples.time);
   row.warnings.insert(row.warnings.end(), job.work.warnings.begin(), job.work.warnings.end());
   row.warnings.insert(row.warnings.end(), samples.warnings.begin(), samples.warnings.end());

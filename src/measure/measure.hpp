@@ -10,16 +10,6 @@
 
 namespace kerngauge::measure {
 
-struct Options {
-  Seconds min_time{0.2};
-  Seconds timeout{30};
-  std::uint64_t seed = 1;
-  bool profile = false;
-  bool energy = false;
-  /// A row whose every launch takes longer gets few samples, and no energy.
-  std::optional<Seconds> give_up;
-};
-
 /// What is slowing the device at this moment, in words.
 using ThrottleSensor = std::function<std::vector<std::string>()>;
 

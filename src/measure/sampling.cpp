@@ -7,135 +7,110 @@
 
 #include "device/cpu/isa.hpp"
 #include "measure/flush.hpp"
-#include "measure/statistics.hpp"
-#include "measure/timer.hpp"
+#include "measure/sampler.hpp"
 
 namespace kerngauge::measure {
 namespace {
 
-constexpr double wanted_uncertainty = 0.01;
-constexpr std::size_t most_samples = 10'000;
 constexpr Seconds warm_up_time{0.025};
 constexpr Seconds least_warm_up_time{0.005};
 constexpr Seconds sensor_period{0.02};
+constexpr Seconds soak_period{0.1};
 
-Timer::Method method_for(const Job& job, const Options& options) {
-  if (!job.work.cost()) return Timer::Method::host;
-  return options.profile ? Timer::Method::events : Timer::Method::gated_events;
+Seconds warm_up_for(const Options& options) {
+  return std::clamp(options.min_time, least_warm_up_time, warm_up_time);
 }
 
-Seconds gate_timeout(const Options& options) { return std::min(Seconds(1), options.timeout / 10); }
-
-Samples summary_of(const Timer& timer) {
-  Samples samples{{.median = median(timer.samples()),
-                   .clock = timer.uses_device_clock() ? "device" : "host",
-                   .samples = timer.samples()},
-                  timer.warnings()};
-  if (const auto interval = median_interval(timer.samples())) {
-    samples.time.low = interval->low;
-    samples.time.high = interval->high;
-  }
-  return samples;
-}
-
-bool enough(const Timer& timer, std::size_t count, Seconds spent, const Work& work,
-            const Options& options) {
-  if (count == 0) return false;
-  if (work.is_soak) return spent >= options.min_time;
-  if (is_hopeless(timer.samples(), options)) return true;
+Sampler::Policy policy_for(const Work& work, const Options& options) {
+  using enum Timer::Method;
+  const Timer::Setup timer{.method = !work.cost()      ? host
+                                     : options.profile ? events
+                                                       : gated_events,
+                           .times_copies = !work.launch,
+                           .wants_host_clock = options.host_clock,
+                           .gate_timeout = std::min(Seconds(1), options.timeout / 10)};
+  if (options.profile) return {.timer = timer, .fewest = 1};
   // A third of the timeout leaves the rest for preparing and checking.
-  if (count >= most_samples || spent >= std::max(options.timeout / 3, options.min_time)) {
-    return true;
-  }
-  if (count < fewest_samples || spent < options.min_time) return false;
-  return spent >= 5 * options.min_time || uncertainty(timer.samples()) <= wanted_uncertainty;
+  return {
+      .timer = timer,
+      .warm_up = warm_up_for(options),
+      .min_time = options.min_time,
+      .patience = 5 * options.min_time,
+      .deadline = work.is_soak ? options.min_time : std::max(options.timeout / 3, options.min_time),
+      .give_up = options.give_up};
 }
 
-const char* doubt_about(const results::Time& time, const Options& options) {
-  if (is_hopeless(time.samples, options)) return "dropped early, as far slower than the best";
+const char* doubt_about(const Sampler& sampler, const results::Time& time, const Options& options) {
+  if (options.profile) return "--profile: one launch with no warm-up; trust the profiler's time";
+  if (sampler.is_hopeless()) return "dropped early, as far slower than the best";
   if (!time.low) return "too few samples for an interval; raise --timeout";
-  if (uncertainty(time.samples) <= wanted_uncertainty) return nullptr;
+  if (!sampler.is_noisy()) return nullptr;
   return "noisy: the interval was still wider than 1% when time was up; stop other work or raise "
          "--min-time";
 }
 
-/// Now and then in a soak, it tells the progress and asks for faults.
-struct SoakWatch {
-  void look(Seconds spent) {
-    if (!work.is_soak || since_last.elapsed() < Seconds(0.1)) return;
-    workload.progress(std::min(spent / options.min_time, 1.0));
-    has_faults = workload.has_found_faults(stream);
-    since_last = {};
+/// Looks at the sensor and at a soak now and then, between launches.
+class Watch {
+ public:
+  Watch(const Job& job, Workload& workload, const Stream& stream, const Options& options)
+      : job_(job), workload_(workload), stream_(stream), options_(options) {}
+
+  /// False once a soak has found faults.
+  bool look() {
+    const Seconds now = since_start_.elapsed();
+    if (job_.throttle_causes && !options_.profile && now >= next_reading_) {
+      for (auto& cause : job_.throttle_causes()) throttles.insert(std::move(cause));
+      next_reading_ = since_start_.elapsed() + sensor_period;
+    }
+    if (!job_.work.is_soak || now < next_soak_look_) return true;
+    workload_.progress(std::min(now / options_.min_time, 1.0));
+    next_soak_look_ = now + soak_period;
+    return !workload_.has_found_faults(stream_);
   }
 
-  const Work& work;
-  Workload& workload;
-  const Stream& stream;
-  const Options& options;
-  Stopwatch since_last;
-  bool has_faults = false;
+  std::set<std::string> throttles;
+
+ private:
+  const Job& job_;
+  Workload& workload_;
+  const Stream& stream_;
+  const Options& options_;
+  Stopwatch since_start_;
+  Seconds next_reading_ = warm_up_for(options_);
+  Seconds next_soak_look_ = soak_period;
 };
 
-Samples sample_until_certain(const Job& job, Workload& workload, const Stream& stream,
-                             const Options& options) {
-  const Flush flush(job, stream);
-  SoakWatch soak{job.work, workload, stream, options};
-  const auto run_until = [&](const Stopwatch& watch, Seconds time) {
-    while (watch.elapsed() < time && !soak.has_faults) {
-      workload.restore(stream);
-      flush(0);
-      workload.launch(stream);
-      stream.finish();
-      soak.look(watch.elapsed());
-    }
-  };
-  // It also loads code, which a shut gate could block.
-  run_until(Stopwatch(), std::clamp(options.min_time, least_warm_up_time, warm_up_time));
+Samples sample_on_threads(const Job& job, Workload& workload, const Stream& stream,
+                          const Options& options) {
+  // A profiler flushes the cache itself.
+  const auto flush = options.profile ? std::nullopt : std::optional(Flush(job, stream));
+  workload.begin(options);
+  if (options.profile) workload.spoil_outputs(stream);
+  Watch watch(job, workload, stream, options);
+  std::uint8_t turn = 0;
+  Sampler::Steps steps{
+      .launch = [&] { workload.launch(stream); },
+      .before =
+          [&] {
+            workload.before_launch(stream);
+            if (flush) (*flush)(++turn);
+          },
+      .after =
+          [&](std::optional<Seconds> time) { return workload.after_launch(time) && watch.look(); }};
+  if (!options.profile && !workload.checks_each_launch())
+    steps.before_last = [&] { workload.spoil_outputs(stream); };
+  Sampler sampler(stream, policy_for(job.work, options), std::move(steps));
 
-  Timer timer(stream, method_for(job, options), gate_timeout(options),
-              [&] { workload.restore(stream); });
-  std::set<std::string> throttles;
-  const Stopwatch sampling;
-  Seconds next_reading{0};
-  // Each time that there seem to be enough, one more is taken on spoilt outputs, to be checked.
-  for (std::size_t count = 0, checkable = 0;; ++count) {
-    // Launches too short to keep a sample of each go untimed in between.
-    if (count < most_samples && checkable < count) {
-      run_until(sampling, options.min_time * static_cast<double>(count + 1) / most_samples);
-    }
-    if ((soak.has_faults && count > 0) ||
-        enough(timer, count, sampling.elapsed(), job.work, options)) {
-      if (checkable == count) break;
-      workload.spoil_outputs(stream);
-      checkable = count + 1;
-    }
-    workload.restore(stream);
-    flush(static_cast<std::uint8_t>(count));
-    timer.sample([&] { workload.launch(stream); });
-    soak.look(sampling.elapsed());
-    if (job.throttle_causes && sampling.elapsed() >= next_reading) {
-      for (auto& cause : job.throttle_causes()) throttles.insert(std::move(cause));
-      next_reading = sampling.elapsed() + sensor_period;
-    }
-  }
-
-  Samples samples = summary_of(timer);
-  if (!throttles.empty()) {
-    samples.warnings.push_back(fmt::format("throttled by {}", fmt::join(throttles, " and ")));
-  }
-  if (const char* doubt = doubt_about(samples.time, options); doubt != nullptr && !job.work.is_soak)
+  Samples samples{sampler.run()};
+  if (!samples.time) return samples;
+  workload.after_sampling(Seconds(samples.time->median), [&] { return sampler.launch_once(); });
+  samples.warnings = sampler.warnings();
+  samples.is_hopeless = sampler.is_hopeless();
+  if (!watch.throttles.empty())
+    samples.warnings.push_back(fmt::format("throttled by {}", fmt::join(watch.throttles, " and ")));
+  if (const char* doubt = doubt_about(sampler, *samples.time, options);
+      doubt != nullptr && (options.profile || !job.work.is_soak))
     samples.warnings.emplace_back(doubt);
-  return samples;
-}
-
-Samples sample_once(const Job& job, Workload& workload, const Stream& stream,
-                    const Options& options) {
-  workload.spoil_outputs(stream);
-  workload.restore(stream);
-  Timer timer(stream, method_for(job, options), gate_timeout(options));
-  timer.sample([&] { workload.launch(stream); });
-  Samples samples = summary_of(timer);
-  samples.warnings.emplace_back("--profile: one launch with no warm-up; trust the profiler's time");
   return samples;
 }
 
@@ -145,16 +120,10 @@ Samples sample(const Job& job, Workload& workload, const Stream& stream, const O
                results::Row& row) {
   Samples samples;
   device::cpu::take_used();
-  system::on_threads(job.threads, [&] {
-    samples =
-        (options.profile ? sample_once : sample_until_certain)(job, workload, stream, options);
-  });
+  system::on_threads(job.threads,
+                     [&] { samples = sample_on_threads(job, workload, stream, options); });
   if (!device::runs_kernels(job.device.info())) row.instructions = device::cpu::take_used();
   return samples;
-}
-
-bool is_hopeless(const std::vector<double>& samples, const Options& options) {
-  return options.give_up && std::ranges::min(samples) > options.give_up->count();
 }
 
 }  // namespace kerngauge::measure

@@ -1,4 +1,4 @@
-// Timing a workload's launches until their median is known well enough.
+// Sampling a row: the policy that its options make, and what happens around each launch.
 #pragma once
 
 #include "measure/measure.hpp"
@@ -6,15 +6,14 @@
 namespace kerngauge::measure {
 
 struct Samples {
-  results::Time time;
+  /// Missing if the workload found itself wrong before the first sample.
+  std::optional<results::Time> time;
   std::vector<std::string> warnings;
+  bool is_hopeless = false;  ///< Every launch took longer than `Options::give_up`.
 };
 
 /// The last launch is timed, and made on spoilt outputs. On `cpu` the row gets its `instructions`.
 Samples sample(const Job& job, Workload& workload, const Stream& stream, const Options& options,
                results::Row& row);
-
-/// Whether every launch took longer than `options.give_up`.
-bool is_hopeless(const std::vector<double>& samples, const Options& options);
 
 }  // namespace kerngauge::measure

@@ -8,6 +8,7 @@
 
 #include "device/backend.hpp"
 #include "device/launch.hpp"
+#include "measure/options.hpp"
 #include "results/results.hpp"
 
 namespace kerngauge::measure {
@@ -24,6 +25,8 @@ struct Work {
   /// Where there are several, this is the costliest, with the cost of them all.
   std::optional<device::Launch> launch;
   std::vector<device::Program> other_programs;
+  /// Kernels that serve the measuring, and may be compiled ahead with the others.
+  std::vector<device::Program> helper_programs;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   bool shows_transfers = false;
@@ -64,6 +67,8 @@ using Progress = std::function<void(double share)>;
 /// A benchmark with its data on the device.
 class Workload : public device::Resource {
  public:
+  /// Called once, before any launch.
+  virtual void begin(const Options& /*options*/) {}
   /// Puts back what a launch both reads and writes. It comes before each, and is not timed.
   virtual void restore(const Stream& /*stream*/) {}
   virtual void launch(const Stream& stream) = 0;
@@ -71,10 +76,21 @@ class Workload : public device::Resource {
   virtual void spoil_outputs(const Stream& stream) = 0;
   virtual results::Check check(const Stream& stream) = 0;
 
+  /// While a row is sampled, these two come around each launch, outside its time. The second is
+  /// told that time where it is known, and gives false to end the sampling.
+  virtual void before_launch(const Stream& stream) { restore(stream); }
+  virtual bool after_launch(std::optional<Seconds> /*time*/) { return true; }
+  /// If so, the outputs need no spoiling before the last launch.
+  [[nodiscard]] virtual bool checks_each_launch() const { return false; }
+  /// May time further launches, which are no samples. It comes before the check.
+  virtual void after_sampling(Seconds /*median*/, const std::function<Seconds()>& /*launch_once*/) {
+  }
+
   /// Asked now and then during a soak, which then ends: a stop must not lose what it has found.
   virtual bool has_found_faults(const Stream& /*stream*/) { return false; }
 
-  /// Adds what the check found beyond its counts. It may reword the message of a failed one.
+  /// Adds what the check found beyond its counts. A message makes the row `wrong`, unless
+  /// the check has a flaw and this sets the status `unchecked`.
   virtual void annotate(results::Row& /*row*/) const {}
   /// Asked after the check.
   [[nodiscard]] virtual std::optional<results::Transfers> transfers() const { return {}; }
@@ -92,5 +108,8 @@ class Workload : public device::Resource {
 
   Progress progress = [](double /*share*/) {};
 };
+
+/// As in "3 of 100 outputs differ from OpenSSL".
+std::string differences_text(const results::Check& check);
 
 }  // namespace kerngauge::measure

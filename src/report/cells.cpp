@@ -86,10 +86,14 @@ std::string rate_text(double value, const std::string& unit) {
   return fmt::format("{:.{}f} {}{}", value, decimals, prefixes[prefix], unit);
 }
 
-bool is_math(const results::Row& row) { return row.benchmark.starts_with("math/"); }
+Layout layout_of(const results::Row& row) {
+  if (row.benchmark.starts_with("math/")) return Layout::math;
+  return row.benchmark.starts_with("kernel/") ? Layout::own : Layout::plain;
+}
 
 std::string params_text(const results::Row& row, bool with_defaults) {
-  return is_math(row) ? math_params_text(row) : plain_params_text(row, with_defaults);
+  return layout_of(row) == Layout::math ? math_params_text(row)
+                                        : plain_params_text(row, with_defaults);
 }
 
 std::string row_text(const results::Row& row) {
@@ -103,16 +107,38 @@ std::string rate_text(const results::Row& row) {
                               : rate_text(row.rate->value, row.rate->unit);
 }
 
-Cells column_titles(bool math) {
-  return {"benchmark", "params", "rate",     "95%", "limit", math ? "vs precise" : "vs CPU",
-          "check",     "loop",   "worst ULP"};
+std::vector<Column> columns_of(Layout layout) {
+  std::vector<Column> columns{{"rate", &Cells::rate, 13},
+                              {"95%", &Cells::interval, 6},
+                              {"limit", &Cells::share_of_limit, 7}};
+  const auto add = [&](std::initializer_list<Column> more) { columns.insert(columns.end(), more); };
+  if (layout == Layout::plain) add({{"vs CPU", &Cells::speed_up, 6}});
+  if (layout == Layout::math)
+    add({{"loop", &Cells::loop, 4},
+         {"vs precise", &Cells::speed_up, 10},
+         {"worst ULP", &Cells::error, 9}});
+  if (layout == Layout::own)
+    add({{"bits", &Cells::bits, 4}, {"ULP", &Cells::error, 4}, {"abs", &Cells::absolute, 5}});
+  return columns;
+}
+
+Cells column_titles(Layout layout) {
+  Cells titles{.benchmark = "benchmark", .params = "params", .check = "check"};
+  for (const Column& column : columns_of(layout)) titles.*column.cell = column.title;
+  return titles;
 }
 
 Cells cells_of(const results::Row& row) {
   Cells cells{
       .benchmark = row.benchmark, .params = params_text(row, true), .check = name_of(row.status)};
-  if (row.accuracy && row.accuracy->max_ulp) cells.error = ulp_text(*row.accuracy->max_ulp);
+  const std::optional<results::Accuracy>& accuracy = row.accuracy;
+  if (accuracy && accuracy->max_ulp && !accuracy->bits) cells.error = ulp_text(*accuracy->max_ulp);
   if (!is_measured(row)) return cells;
+  if (accuracy && accuracy->bits) {
+    cells.bits = bits_text(*accuracy->bits);
+    cells.error = short_error_text(accuracy->max_ulp.value_or(0));
+    cells.absolute = short_error_text(accuracy->max_absolute.value_or(0));
+  }
   cells.rate = rate_text(row);
   cells.interval = interval_text(*row.time);
   cells.share_of_limit = share_text(*row.rate);
@@ -139,8 +165,10 @@ std::vector<std::string> findings_of(const results::Row& row) {
                                 time_text(row.transfers->upload_time), time_text(row.time->median),
                                 time_text(row.transfers->download_time)));
   }
-  if (row.accuracy) lines.push_back(accuracy_text(*row.accuracy));
-  if (row.rate && !row.comparisons.empty() && !is_math(row)) {
+  // A user's kernel has its errors in columns, where it has any figures.
+  if (row.accuracy && !(row.accuracy->bits && is_measured(row)))
+    lines.push_back(accuracy_text(*row.accuracy));
+  if (row.rate && !row.comparisons.empty() && layout_of(row) != Layout::math) {
     std::vector<std::string> others;
     for (const auto& [name, rate, noisy] : row.comparisons)
       others.push_back(fmt::format("{} {}", name, rate_text(rate, row.rate->unit)));
@@ -157,7 +185,7 @@ std::vector<std::string> findings_of(const results::Row& row) {
   if (!row.check) return lines;
   for (const auto& m : row.check->mismatches) {
     lines.push_back(
-        row.benchmark.starts_with("kernel/")
+        layout_of(row) == Layout::own
             ? fmt::format("{}[{}]: expected {}, got {}", m.input, m.index, m.expected, m.got)
             : fmt::format("item {}: input {}, expected {}, got {}", m.index, m.input, m.expected,
                           m.got));
@@ -171,6 +199,9 @@ std::vector<std::string> notes_of(const results::Row& row) {
     notes.push_back(fmt::format("on {}", fmt::join(row.instructions, ", ")));
   notes.insert(notes.end(), row.notes.begin(), row.notes.end());
   notes.insert(notes.end(), row.warnings.begin(), row.warnings.end());
+  if (row.accuracy && row.accuracy->reference_bits)
+    notes.push_back(fmt::format("the reference kernel has {} correct bits",
+                                bits_text(*row.accuracy->reference_bits)));
   if (row.check && row.check->scope) notes.push_back(*row.check->scope);
   return notes;
 }

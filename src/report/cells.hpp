@@ -11,13 +11,26 @@ namespace kerngauge::report {
 /// Empty where a row has no such figure.
 struct Cells {
   std::string benchmark, params, rate, interval, share_of_limit, speed_up, check;
-  std::string loop, error;  ///< Of math rows alone, whose speed-up is over the precise variant.
+  std::string loop;  ///< Of math rows alone, whose speed-up is over the precise variant.
+  std::string error, absolute, bits;
 };
 
 Cells cells_of(const results::Row& row);
-/// Math rows have columns of their own.
-bool is_math(const results::Row& row);
-Cells column_titles(bool math);
+
+/// Rows of math functions and of users' kernels have columns of their own.
+enum class Layout : std::uint8_t { plain, math, own };
+inline constexpr std::array layouts{Layout::plain, Layout::own, Layout::math};
+Layout layout_of(const results::Row& row);
+
+struct Column {
+  const char* title;
+  std::string Cells::* cell;
+  std::size_t width;  ///< On a terminal.
+};
+
+/// The figures, which stand between a row's params and its check.
+std::vector<Column> columns_of(Layout layout);
+Cells column_titles(Layout layout);
 
 /// Its defaults are only ever those that are numbers.
 std::string params_text(const results::Row& row, bool with_defaults);

@@ -108,7 +108,11 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
       {"marginal_high", cell(energy.marginal, &results::Estimate::high)},
       {"base_watts", cell(energy.base_watts, &results::Estimate::value)},
       {"instructions", cell(fmt::to_string(fmt::join(row.instructions, " | ")))},
-      {"verdict", device.health ? name_of(device.health->verdict) : ""}};
+      {"verdict", device.health ? name_of(device.health->verdict) : ""},
+      {"bits", cell(row.accuracy, &results::Accuracy::bits)},
+      {"reference_bits", cell(row.accuracy, &results::Accuracy::reference_bits)},
+      {"launches", cell(row.check, &results::Check::launches)},
+      {"input_sets", cell(row.check, &results::Check::input_sets)}};
 }
 
 }  // namespace

@@ -27,6 +27,10 @@ void add_figures(Json& entry, const results::Row& row) {
   entry["time_unit"] = "ns";
   entry[row.rate->unit == "B/s" ? "bytes_per_second" : "items_per_second"] = row.rate->value;
   if (row.accuracy && row.accuracy->max_ulp) entry["max_ulp"] = *row.accuracy->max_ulp;
+  if (row.accuracy && row.accuracy->bits) {
+    entry["max_absolute"] = row.accuracy->max_absolute.value_or(0);
+    entry["bits"] = *row.accuracy->bits;
+  }
   if (row.energy) {
     entry["watts"] = row.energy->watts;
     entry["joules_per_unit"] = row.energy->per_unit;

@@ -1,6 +1,7 @@
 #include "report/markdown.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/cells.hpp"
 #include "report/health/text.hpp"
@@ -10,24 +11,23 @@
 namespace kerngauge::report {
 namespace {
 
-std::string row_line(bool math, const Cells& cells, const std::string& notes) {
-  std::vector all{cells.benchmark,      cells.params,   cells.rate,  cells.interval,
-                  cells.share_of_limit, cells.speed_up, cells.check, notes};
-  if (math) {
-    all.insert(all.end() - 3, cells.loop);
-    all.insert(all.end() - 2, cells.error);
-  }
+std::string row_line(Layout layout, const Cells& cells, const std::string& notes) {
+  std::vector all{cells.benchmark, cells.params};
+  for (const Column& column : columns_of(layout)) all.push_back(cells.*column.cell);
+  all.insert(all.end(), {cells.check, notes});
   return markdown_line(all);
 }
 
-std::string rows_table(const results::Rows& rows, bool math) {
+std::string rows_table(const results::Rows& rows, Layout layout) {
   std::string lines;
   for (const results::Row* row : rows) {
-    if (is_math(*row) == math) lines += row_line(math, cells_of(*row), remarks_of(*row));
+    if (layout_of(*row) == layout) lines += row_line(layout, cells_of(*row), remarks_of(*row));
   }
   if (lines.empty()) return "";
-  return fmt::format("{}|---|---|--:|--:|--:|--:|{}---|---|\n{}\n",
-                     row_line(math, column_titles(math), "notes"), math ? "--:|--:|" : "", lines);
+  const std::vector<std::string> to_the_right(columns_of(layout).size(), "--:|");
+  return fmt::format("{}|---|---|{}---|---|\n{}\n",
+                     row_line(layout, column_titles(layout), "notes"), fmt::join(to_the_right, ""),
+                     lines);
 }
 
 std::string health_list(const results::Document& document) {
@@ -64,8 +64,8 @@ std::string to_markdown(const results::Document& document) {
   const bool with_host = has_several_hosts(document);
   const auto rows = rows_by_device(document);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    text += fmt::format("### {}\n\n{}{}", escaped(device_text(document.devices[i], with_host)),
-                        rows_table(rows[i], false), rows_table(rows[i], true));
+    text += fmt::format("### {}\n\n", escaped(device_text(document.devices[i], with_host)));
+    for (const Layout layout : layouts) text += rows_table(rows[i], layout);
   }
   for (const auto& [heading, line] : ranking_lines(document))
     text += fmt::format("- {}: {}\n", heading, escaped(line));

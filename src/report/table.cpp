@@ -16,16 +16,16 @@ namespace {
 constexpr std::size_t letters = 26;
 
 /// `check` comes painted, which is why it is last and not padded.
-std::string line_of(bool math, const Cells& cells, const std::string& check) {
-  const std::string head = padded(
-      fmt::format("{:{}} {}", cells.benchmark, math ? 15 : 26, cells.params), math ? 38 : 57);
-  if (cells.rate.empty() && cells.error.empty()) return fmt::format("{}  {}\n", head, check);
-  return fmt::format(
-      "{} {:>13} {:>6} {:>7} {} {}\n", head, printable(cells.rate), cells.interval,
-      cells.share_of_limit,
-      math ? fmt::format("{:>4} {:>10} {:>9}", cells.loop, cells.speed_up, cells.error)
-           : fmt::format("{:>6}", cells.speed_up),
-      check);
+std::string line_of(Layout layout, const Cells& cells, const std::string& check) {
+  const auto [name_width, head_width] = layout == Layout::plain  ? std::pair(26, 57U)
+                                        : layout == Layout::math ? std::pair(15, 38U)
+                                                                 : std::pair(13, 49U);
+  std::string line =
+      padded(fmt::format("{:{}} {}", cells.benchmark, name_width, cells.params), head_width);
+  if (cells.rate.empty() && cells.error.empty()) return fmt::format("{}  {}\n", line, check);
+  for (const Column& column : columns_of(layout))
+    line += fmt::format(" {:>{}}", printable(cells.*column.cell), column.width);
+  return fmt::format("{} {}\n", line, check);
 }
 
 Tone tone_of(const results::Row& row) {
@@ -46,18 +46,18 @@ std::string Table::marks_for(const results::Row& row) {
 
 std::string Table::add_row(const std::string& device, const results::Row& row) {
   std::string text;
-  const bool math = is_math(row);
-  if (device != device_ || math != math_) {
+  const Layout layout = layout_of(row);
+  if (device != device_ || layout != layout_) {
     text += device_.empty() ? "" : "\n";
     if (device != device_) text += painted(colour_, Tone::heading, wrapped("", device));
-    const Cells titles = column_titles(math);
-    text += painted(colour_, Tone::faint, line_of(math, titles, titles.check));
+    const Cells titles = column_titles(layout);
+    text += painted(colour_, Tone::faint, line_of(layout, titles, titles.check));
     device_ = device;
-    math_ = math;
+    layout_ = layout;
   }
   const Cells cells = cells_of(row);
   const std::string marks = marks_for(row);
-  text += line_of(math, cells,
+  text += line_of(layout, cells,
                   painted(colour_, tone_of(row), cells.check) + (marks.empty() ? "" : " ") + marks);
   for (const std::string& finding : findings_of(row)) text += wrapped("    ", finding);
   return text;
@@ -102,7 +102,7 @@ std::string Table::close(const results::Document& document) const {
     summary += fmt::format(" The CPU is {} on {}.", fmt::join(peers, " or "),
                            follows_rows ? "the row's `threads`" : threads_text(threads));
   }
-  if (!device_.empty() && std::ranges::any_of(document.results, is_math))
+  if (!device_.empty() && std::ranges::count(document.results, Layout::math, layout_of) != 0)
     summary += " `loop` is the time of the loop alone, as a share of the row's.";
   return text + wrapped("", summary) + health_lines(document, colour_);
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "results/results.hpp"
+#include "report/cells.hpp"
 
 namespace kerngauge::report {
 
@@ -25,7 +25,7 @@ class Table {
 
   bool colour_;
   std::string device_;
-  bool math_ = false;
+  Layout layout_ = Layout::plain;
   std::map<std::string, std::size_t> notes_;  ///< Each with its place.
 };
 

@@ -13,9 +13,13 @@ concept Is = std::same_as<std::remove_const_t<T>, Record>;
 void fields(Is<Mismatch> auto& record, auto visit) {
   FIELD(index), FIELD(input), FIELD(expected), FIELD(got);
 }
+void fields(Is<AnswerMark> auto& record, auto visit) {
+  FIELD(output), FIELD(count), FIELD(digest), FIELD(means), FIELD(slack);
+}
 void fields(Is<Check> auto& record, auto visit) {
   FIELD(reference), FIELD(checked), FIELD(total), FIELD(wrong), FIELD(stray_bytes);
-  FIELD(mismatches), FIELD(scope), FIELD(distinct);
+  FIELD(mismatches), FIELD(scope), FIELD(distinct), FIELD(launches), FIELD(input_sets);
+  FIELD(flaw), FIELD(remembers), FIELD(answers);
 }
 void fields(Is<Time> auto& record, auto visit) {
   FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples);
@@ -43,7 +47,7 @@ void fields(Is<Accuracy> auto& record, auto visit) {
   FIELD(range), FIELD(inputs), FIELD(exhaustive), FIELD(max_ulp), FIELD(at), FIELD(mean_ulp);
   FIELD(max_absolute), FIELD(absolute_at), FIELD(correctly_rounded), FIELD(bound), FIELD(rule);
   FIELD(over_bound), FIELD(unbounded), FIELD(flushed), FIELD(lost), FIELD(first_binade);
-  FIELD(by_binade), FIELD(specials), FIELD(time);
+  FIELD(by_binade), FIELD(specials), FIELD(time), FIELD(bits), FIELD(reference_bits);
 }
 void fields(Is<Estimate> auto& record, auto visit) { FIELD(value), FIELD(low), FIELD(high); }
 void fields(Is<PowerSample> auto& record, auto visit) {
@@ -79,7 +83,9 @@ void fields(Is<Outlier> auto& record, auto visit) {
   FIELD(host), FIELD(device), FIELD(benchmark), FIELD(params), FIELD(defaults), FIELD(rate);
   FIELD(typical), FIELD(unit), FIELD(devices), FIELD(verdict);
 }
-void fields(Is<Placing> auto& record, auto visit) { FIELD(params), FIELD(time), FIELD(energy); }
+void fields(Is<Placing> auto& record, auto visit) {
+  FIELD(params), FIELD(time), FIELD(energy), FIELD(bits), FIELD(max_ulp), FIELD(max_absolute);
+}
 void fields(Is<Ranking> auto& record, auto visit) {
   FIELD(device), FIELD(best), FIELD(within_noise), FIELD(front);
 }

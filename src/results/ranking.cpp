@@ -1,5 +1,7 @@
 #include "results/ranking.hpp"
 
+#include <cmath>
+#include <functional>
 #include <map>
 
 namespace kerngauge::results {
@@ -27,7 +29,39 @@ bool is_within_noise(const Row& row, const Row& best, const Tuning& tuning) {
          (row.time->low && *row.time->low <= best.time->high);
 }
 
-Placing placing_of(const Row& row) { return {row.params, row.time->median, joules_of(row)}; }
+Placing placing_of(const Row& row) {
+  const Accuracy accuracy = row.accuracy.value_or(Accuracy());
+  return {row.params,    row.time->median, joules_of(row),
+          accuracy.bits, accuracy.max_ulp, accuracy.max_absolute};
+}
+
+bool differ(const AnswerMark& a, const AnswerMark& b) {
+  if (a.digest == b.digest) return false;
+  const double slack = std::max(a.slack, b.slack);
+  return slack == 0 || !std::ranges::equal(a.means, b.means, [&](double x, double y) {
+           return std::abs(x - y) <= slack;
+         });
+}
+
+std::vector<Rivals> jobs_in(std::span<const Row> rows, const Tuning& tuning) {
+  std::map<std::pair<std::string, Params>, Rivals> by_problem;
+  for (const Row& row : rows) by_problem[{row.device, problem_of(row, tuning)}].push_back(&row);
+  std::vector<Rivals> jobs;
+  for (auto& [problem, rivals] : by_problem) jobs.push_back(std::move(rivals));
+  return jobs;
+}
+
+/// Each answer is held against the job's first of that output and size. Outputs of different
+/// sizes, such as a sum for each block, cannot be compared.
+bool is_disputed(const Rivals& job) {
+  std::map<std::pair<std::string_view, std::uint64_t>, const AnswerMark*> firsts;
+  return std::ranges::any_of(job, [&](const Row* row) {
+    return row->check && std::ranges::any_of(row->check->answers, [&](const AnswerMark& mark) {
+             return differ(mark,
+                           *firsts.try_emplace({mark.output, mark.count}, &mark).first->second);
+           });
+  });
+}
 
 /// Those that no other beats in both time and energy, fastest first.
 std::vector<Placing> front_of(Rivals rivals) {
@@ -51,13 +85,20 @@ bool are_rivals(const Row& a, const Row& b, const Tuning& tuning) {
   return a.device == b.device && problem_of(a, tuning) == problem_of(b, tuning);
 }
 
+std::vector<Rivals> disputes_in(std::span<const Row> rows, const Tuning& tuning) {
+  std::vector<Rivals> jobs = jobs_in(rows, tuning);
+  std::erase_if(jobs, std::not_fn(is_disputed));
+  return jobs;
+}
+
 std::vector<Rivals> rivals_in(std::span<const Row> rows, const Tuning& tuning) {
-  std::map<std::pair<std::string, Params>, Rivals> by_problem;
-  for (const Row& row : rows) {
-    if (score_of(row, tuning)) by_problem[{row.device, problem_of(row, tuning)}].push_back(&row);
-  }
   std::vector<Rivals> all;
-  for (auto& [problem, rivals] : by_problem) {
+  for (Rivals& rivals : jobs_in(rows, tuning)) {
+    if (is_disputed(rivals)) continue;
+    std::erase_if(rivals, [&](const Row* row) {
+      return !score_of(*row, tuning) || (row->check && row->check->flaw);
+    });
+    if (rivals.empty()) continue;
     std::ranges::sort(rivals, {},
                       [&](const Row* row) { return std::pair(*score_of(*row, tuning), row); });
     all.push_back(std::move(rivals));

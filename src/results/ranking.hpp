@@ -13,7 +13,10 @@ using Rivals = std::vector<const Row*>;
 /// The row's time or energy for one launch; nothing if it has none.
 std::optional<double> score_of(const Row& row, const Tuning& tuning);
 
-/// Only rows that have a score, best first.
+/// Each list holds all the rows of a job whose reference did not answer alike in every one.
+std::vector<Rivals> disputes_in(std::span<const Row> rows, const Tuning& tuning);
+
+/// Only rows that have a score, a check that could have failed and no dispute, best first.
 std::vector<Rivals> rivals_in(std::span<const Row> rows, const Tuning& tuning);
 bool are_rivals(const Row& a, const Row& b, const Tuning& tuning);
 

@@ -24,6 +24,20 @@ struct Mismatch {
   std::string got;
 };
 
+/// Why a check could not have failed.
+enum class Flaw : std::uint8_t { zeros_pass, idling_passes, no_numbers, own_reference };
+inline constexpr std::array flaws{Flaw::zeros_pass, Flaw::idling_passes, Flaw::no_numbers,
+                                  Flaw::own_reference};
+
+/// Enough of an output's answer to tell whether two rows were held against the same one.
+struct AnswerMark {
+  std::string output;
+  std::uint64_t count = 0;
+  std::string digest;         ///< Of its bits.
+  std::vector<double> means;  ///< Of its values, each under another fixed choice of signs.
+  double slack = 0;           ///< How far rounding within the tolerance can move a mean.
+};
+
 struct Check {
   static constexpr std::size_t most_mismatches = 5;
 
@@ -35,6 +49,11 @@ struct Check {
   std::vector<Mismatch> mismatches;
   std::optional<std::string> scope;       ///< Set where the check proves less than it seems to.
   std::optional<std::uint64_t> distinct;  ///< Set where the inputs repeat after this many items.
+  /// How many launches were checked, and on how many different inputs.
+  std::optional<std::uint64_t> launches, input_sets;
+  std::optional<Flaw> flaw;
+  bool remembers = false;  ///< It was right, but only as fast as this on inputs that it had seen.
+  std::vector<AnswerMark> answers;
 
   [[nodiscard]] bool is_clean() const { return wrong + stray_bytes == 0; }
 };
@@ -104,7 +123,8 @@ struct Special {
   std::optional<Mismatch> example;
 };
 
-/// The error of a math function. Arguments are in hexadecimal floating point.
+/// The error of a math function, whose arguments are in hexadecimal floating point. A user's kernel
+/// has only `inputs`, `max_ulp`, `max_absolute`, `lost` and the bits.
 struct Accuracy {
   std::string range;
   std::uint64_t inputs = 0;
@@ -125,6 +145,8 @@ struct Accuracy {
   std::vector<std::optional<double>> by_binade;
   std::vector<Special> specials;
   double time = 0;
+  /// -log2(rms error / rms of the answer) for the worst output; and the same for its reference.
+  std::optional<double> bits, reference_bits;
 };
 
 /// A value with its 95% interval.
@@ -261,6 +283,7 @@ struct Placing {
   Params params;
   double time = 0;
   std::optional<double> energy;
+  std::optional<double> bits, max_ulp, max_absolute;
 };
 
 /// Among the configurations that do one job on one device.
@@ -302,8 +325,10 @@ inline bool is_measured(const Row& row) {
 /// What one launch of a measured row does, in the units that its rate counts.
 inline double work_of(const Row& row) { return row.rate->value * row.time->median; }
 
+/// An `unchecked` row has figures only if the user has said that this is all right.
 inline bool has_failed(const Row& row) {
-  return row.status == Status::wrong || row.status == Status::error;
+  return row.status == Status::wrong || row.status == Status::error ||
+         (row.status == Status::unchecked && !is_measured(row));
 }
 
 /// Such a figure is never a headline.
@@ -313,6 +338,11 @@ inline bool is_over_limit(const Row& row) {
 
 constexpr const char* name_of(Verdict verdict) {
   return verdict == Verdict::pass ? "PASS" : verdict == Verdict::warn ? "WARN" : "FAIL";
+}
+
+constexpr const char* name_of(Flaw flaw) {
+  constexpr std::array names{"zeros-pass", "idling-passes", "no-numbers", "own-reference"};
+  return names[static_cast<std::size_t>(flaw)];
 }
 
 constexpr const char* name_of(Status status) {

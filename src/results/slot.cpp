@@ -59,6 +59,7 @@ std::optional<T> converted(Scalar scalar) {
   } else if (scalar.kind == Scalar::Kind::text) {
     if constexpr (Is<T, std::string>) return std::string(scalar.text);
     if constexpr (Is<T, Status>) return named(scalar.text, statuses);
+    if constexpr (Is<T, Flaw>) return named(scalar.text, flaws);
     if constexpr (Is<T, Verdict>) return named(scalar.text, verdicts);
   }
   return std::nullopt;

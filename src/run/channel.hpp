@@ -11,8 +11,8 @@ namespace kerngauge::run {
 /// Begins a line with a list of rows whose kernels are wanted soon. The answer is a row's status.
 inline constexpr std::string_view compile_request = "compile ";
 
-/// Begins a line with the next row's least time and the time at which to give up, or 0. It has no
-/// answer.
+/// Begins a line with the next row's least time, the time at which to give up or 0, and 1 if the
+/// host's clock is to be used or 0. It has no answer.
 inline constexpr std::string_view pace_request = "pace ";
 
 class Channel {

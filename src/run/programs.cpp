@@ -17,8 +17,10 @@ std::vector<device::Program> programs_of(const suites::Catalog& catalog, const D
     } catch (const Unsupported&) {
       continue;
     }
-    if (work.launch) work.other_programs.push_back(work.launch->program);
-    for (const device::Program& program : work.other_programs) {
+    std::vector<device::Program> wanted = std::move(work.helper_programs);
+    wanted.insert(wanted.end(), work.other_programs.begin(), work.other_programs.end());
+    if (work.launch) wanted.push_back(work.launch->program);
+    for (const device::Program& program : wanted) {
       if (seen.insert(identity(program)).second) programs.push_back(program);
     }
   }

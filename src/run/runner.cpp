@@ -110,7 +110,10 @@ bool Runner::measure(const DeviceInfo& device, std::span<const results::Row> row
         }))
       throw InvalidArgument(row->message.value());
     relate_to_memory(*row, memory_peak_);
-    if (row->status == results::Status::error && !row->stage) worker_.reset();
+    // What a kernel remembers may outlive its row, and would make the next row's inputs seen ones.
+    if ((row->status == results::Status::error && !row->stage) ||
+        (row->check && row->check->remembers))
+      worker_.reset();
     std::erase_if(all, [&](const results::Row& other) {
       return other.params == row->params && other.benchmark == row->benchmark &&
              other.device == row->device;
@@ -122,11 +125,8 @@ bool Runner::measure(const DeviceInfo& device, std::span<const results::Row> row
 }
 
 bool succeeded(const results::Document& document) {
-  const auto has = [&](results::Status status) {
-    return std::ranges::count(document.results, status, &results::Row::status) > 0;
-  };
-  return document.complete && (has(results::Status::ok) || has(results::Status::unchecked)) &&
-         !has(results::Status::wrong) && !has(results::Status::error);
+  return document.complete && std::ranges::any_of(document.results, results::is_measured) &&
+         std::ranges::none_of(document.results, results::has_failed);
 }
 
 }  // namespace kerngauge::run

@@ -4,6 +4,7 @@
 
 #include "run/quantities.hpp"
 #include "run/settings.hpp"
+#include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/contents.hpp"
 #include "suites/kernel/own_benchmark.hpp"
 #include "system/text.hpp"

@@ -22,6 +22,10 @@ constexpr double hopeless = 2;
 constexpr double finalists_reach = 1.05;
 constexpr std::size_t most_finalists = 5;
 constexpr const char* finalist_note = "a finalist, measured again at length";
+constexpr const char* dispute_warning =
+    "not ranked: the reference gives different answers in configurations of this job, so they do "
+    "not "
+    "all do the same work; keep it from following the axes that are tuned";
 
 class Tuner {
  public:
@@ -80,9 +84,21 @@ class Tuner {
         }
       }
       if (again.empty()) return true;
-      if (!runner_.measure(device_, again)) return false;
+      const Pace pace{.min_time = runner_.options().min_time, .host_clock = has_host_clock()};
+      if (!runner_.measure(device_, again, [&](const Row&) { return pace; })) return false;
     }
     return true;
+  }
+
+  /// Rows are ranked by one clock, so if the device's has failed for any, the others go again.
+  bool unify_clocks() {
+    if (!has_host_clock()) return true;
+    std::vector<Row> again;
+    for (const Row& row : rows_) {
+      if (row.device == device_.id && row.time && row.time->clock != "host")
+        again.push_back(sweep_.space.row_at(*sweep_.space.point_of(row.params), device_));
+    }
+    return runner_.measure(device_, again, [&](const Row&) { return first_pace(); });
   }
 
  private:
@@ -96,6 +112,12 @@ class Tuner {
     return all;
   }
 
+  [[nodiscard]] bool has_host_clock() const {
+    return std::ranges::any_of(rows_, [&](const Row& row) {
+      return row.device == device_.id && row.time && row.time->clock == "host";
+    });
+  }
+
   /// Throws once it is clear that there will be nothing to rank by.
   [[nodiscard]] Pace first_pace() const {
     const auto timed = std::ranges::find_if(
@@ -104,7 +126,7 @@ class Tuner {
         std::none_of(timed, rows_.end(), [&](const Row& row) { return score_of(row, tuning_); }))
       throw Error(fmt::format("there is nothing to rank by: {}",
                               timed->warnings.empty() ? "no energy" : timed->warnings[0]));
-    return {sweep_.first_time};
+    return {.min_time = sweep_.first_time, .host_clock = has_host_clock()};
   }
 
   /// As a share of what the search may take.
@@ -148,13 +170,25 @@ class Tuner {
   Stopwatch watch_;
 };
 
+void warn_of_disputes(results::Document& document) {
+  for (const results::Rivals& job : disputes_in(document.results, *document.tuning)) {
+    for (const Row* row : job) {
+      auto& warnings =
+          document.results[static_cast<std::size_t>(row - document.results.data())].warnings;
+      if (std::ranges::count(warnings, dispute_warning) == 0)
+        warnings.emplace_back(dispute_warning);
+    }
+  }
+}
+
 }  // namespace
 
 bool tune(const Sweep& sweep, const DeviceInfo& device, Runner& runner) {
   Tuner tuner(sweep, device, runner);
   const bool has_finals = sweep.budget || sweep.first_time < runner.options().min_time;
-  const bool ended = (sweep.budget ? tuner.search() : tuner.try_all()) &&
-                     (!has_finals || tuner.measure_finalists());
+  const bool ended = (sweep.budget ? tuner.search() : tuner.try_all()) && tuner.unify_clocks() &&
+                     (!has_finals || (tuner.measure_finalists() && tuner.unify_clocks()));
+  warn_of_disputes(runner.document);
   results::Tuning& tuning = *runner.document.tuning;
   tuning.rankings = rankings_of(runner.document.results, tuning);
   return ended;

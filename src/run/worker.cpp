@@ -36,7 +36,7 @@ class OwnKernels : device::Resource {
 void read_pace(const std::string& line, measure::Options& options) {
   double min_time = 0;
   double give_up = 0;
-  std::istringstream(line.substr(pace_request.size())) >> min_time >> give_up;
+  std::istringstream(line.substr(pace_request.size())) >> min_time >> give_up >> options.host_clock;
   options.min_time = Seconds(min_time);
   options.give_up = give_up > 0 ? std::optional(Seconds(give_up)) : std::nullopt;
 }

@@ -41,6 +41,7 @@ WorkerProcess::WorkerProcess(const measure::Options& options,
                                      fmt::format("--seed={}", options.seed)};
   if (options.profile) arguments.emplace_back("--profile");
   if (options.energy) arguments.emplace_back("--energy");
+  if (options.unchecked) arguments.emplace_back("--unchecked");
   arguments.insert(arguments.end(), own_arguments.begin(), own_arguments.end());
   // By this name it is found even after a rebuild has replaced its file.
   const system::Child child = system::spawn("/proc/self/exe", std::move(arguments));
@@ -72,8 +73,8 @@ int WorkerProcess::end(Seconds grace) {
 std::optional<results::Row> WorkerProcess::measure(const results::Row& row, const Pace& pace,
                                                    const std::function<bool()>& stop,
                                                    const measure::Progress& progress) {
-  channel_.value().send(fmt::format("{}{} {}", pace_request, pace.min_time.count(),
-                                    pace.give_up.value_or(Seconds(0)).count()));
+  channel_.value().send(fmt::format("{}{} {} {:d}", pace_request, pace.min_time.count(),
+                                    pace.give_up.value_or(Seconds(0)).count(), pace.host_clock));
   return ask(to_json(row), row, stop, progress);
 }
 

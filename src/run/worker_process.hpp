@@ -16,6 +16,7 @@ namespace kerngauge::run {
 struct Pace {
   Seconds min_time;
   std::optional<Seconds> give_up;
+  bool host_clock = false;
 };
 
 class WorkerProcess {

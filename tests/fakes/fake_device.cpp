@@ -48,7 +48,10 @@ class FakeQueue final : public Queue {
     return marker;
   }
   void wait(Marker& marker) override { real_->wait(*static_cast<FakeMarker&>(marker).real); }
-  void finish() override { real_->finish(); }
+  void finish() override {
+    real_->finish();
+    if (faults_.on_finished) faults_.on_finished();
+  }
   std::unique_ptr<Gate> shut_gate(Seconds timeout) override {
     if (faults_.gate_times_out) return std::make_unique<ExpiredGate>();
     return real_->shut_gate(timeout);

@@ -17,6 +17,7 @@ struct Faults {
   std::function<void(device::Program&)> on_build;
   std::function<void(unsigned grid)> on_launch;
   std::function<double(double seconds)> timer;
+  std::function<void()> on_finished;
   bool refuses_memory = false;
   bool gate_times_out = false;
 };

@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 
+#include "kernel/running.hpp"
 #include "kernel/specs.hpp"
-#include "support/devices.hpp"
 
 namespace kerngauge::test {
 namespace {
@@ -14,31 +13,7 @@ using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-struct Ran : Outcome {
-  json document;
-
-  [[nodiscard]] std::vector<std::string> statuses() const {
-    std::vector<std::string> all;
-    for (const json& row : document["results"]) all.push_back(row["status"]);
-    return all;
-  }
-  [[nodiscard]] std::string message(std::size_t row) const {
-    return document["results"][row]["message"];
-  }
-};
-
-class OwnKernel : public OnDevice {
- protected:
-  [[nodiscard]] Ran run(const std::string& arguments) const {
-    Ran ran{box.run(
-        fmt::format("kerngauge kernel --json - -d {} --min-time 1ms {}", GetParam(), arguments))};
-    if (ran.status != 2) ran.document = json::parse(ran.out);
-    return ran;
-  }
-  static bool is_cuda() { return GetParam().starts_with("cuda"); }
-
-  Sandbox box;
-};
+class OwnKernel : public KernelCommand {};
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OwnKernel);
 INSTANTIATE_TEST_SUITE_P(, OwnKernel, testing::ValuesIn(kernel_devices()), device_label);
 
@@ -183,9 +158,8 @@ TEST_P(OwnKernel, AnInterruptedSweepGoesOnUnlessItsSourceHasChanged) {
 
 TEST_P(OwnKernel, ASearchKeepsToItsBudgetAndDropsWhatIsSlow) {
   write_doubling(box,
-                 {{"name = \"n\"\ntype = \"u32\"",
-                   "name = \"slowness\"\ntype = \"u32\"\nvalue = \"n + 1000000 * (idle % 2)\""},
-                  {"FAULT = [0]", "FAULT = [10]\nidle = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]"}});
+                 {{"FAULT = [0]", "FAULT = [10]\nidle = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]"},
+                  {"global = \"n\"", "global = \"n + 1000 * (idle % 2)\""}});
   const Ran ran = run("k.toml --budget 8");
   ASSERT_EQ(ran.status, 0) << ran.err;
   EXPECT_EQ(ran.document["results"].size(), 8);

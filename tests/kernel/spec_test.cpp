@@ -1,16 +1,17 @@
-// Reading specs and .npy files, working out their formulas, and judging and ranking results.
+// Reading specs and .npy files, working out their formulas, and ranking results.
 #include <rapidcheck.h>
 
 #include <sstream>
 
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/nvrtc.hpp"
-#include "device/cuda/ptx.hpp"
+#include "device/cuda/parameters.hpp"
 #include "kernel/specs.hpp"
 #include "results/ranking.hpp"
 #include "run/space.hpp"
-#include "suites/kernel/agreement.hpp"
+#include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/contents.hpp"
+#include "suites/kernel/elementwise.hpp"
 #include "suites/kernel/npy.hpp"
 #include "suites/kernel/signature.hpp"
 #include "support/devices.hpp"
@@ -20,16 +21,15 @@ namespace {
 
 using namespace suites::kernel;
 
-Element type_named(std::string_view name) {
-  return *std::ranges::find(elements, name, &Element::name);
+Configuration first_configuration(const Spec& spec) {
+  const run::Space space(spec, {});
+  return Configurer(spec).configure(space.row_at(space.points()[0], {}).params);
 }
 
 /// All that comes before a device is opened, and the arrays of the first configuration.
-Contents first_contents(const std::filesystem::path& path) {
+measure::Contents first_contents(const std::filesystem::path& path) {
   const Spec spec = read_spec(path);
-  const run::Space space(spec, {});
-  return contents_of(spec, Configurer(spec).configure(space.row_at(space.points()[0], {}).params),
-                     1);
+  return contents_of(spec, first_configuration(spec), 1, 0);
 }
 
 TEST(Specs, AFaultIsNamedWithItsFileAndLine) {
@@ -63,6 +63,8 @@ TEST(Specs, AFaultIsNamedWithItsFileAndLine) {
             "k.toml:26: in 'x[i + 1]': x has 100 elements, and none at 100"},
            {"\"f32\"\ncount = \"n\"\n" + fill, "\"u64\"\ncount = \"n\"\nfill = [0, \"2^64\"]",
             "use .npy files or a reference kernel"},
+           {"{ ulp = 1 }", "1e-5", "k.toml:27: a tolerance is \"auto\", or a table"},
+           {"2 * x + y", "sum(x[2 * i])", "sum of one value runs over a whole array"},
            {"block = [32]", wide, "over 1000000 configurations"},
            {"[axes]", deep + "a = 1", "k.toml:8: a key is nested"},
            {"[axes]", "a = " + std::string(5000, '['), "k.toml:8:"},
@@ -79,7 +81,7 @@ TEST(Specs, OneSavedOnWindowsIsTheSame) {
   ASSERT_EQ(box.run("sed -i -e 's/$/\\r/' -e '1s/^/\\xef\\xbb\\xbf/' k.toml k.cl").status, 0);
   EXPECT_EQ(read_spec(box / "k.toml").fingerprint, fingerprint);
   write_doubling(box, {{"source = \"k.cl\"", "Source = '.\\k.cl'"}, {"\"f32\"", "\"F32\""}});
-  EXPECT_EQ(first_contents(box / "k.toml").filled.at(1)->type.name, "f32");
+  EXPECT_EQ(first_contents(box / "k.toml").filled.at(0)->type.name, "f32");
 }
 
 TEST(Specs, AnIncludeThatAMacroNamesIsNotTrusted) {
@@ -92,8 +94,8 @@ TEST(Specs, AnIncludeThatAMacroNamesIsNotTrusted) {
 
 TEST(Specs, OfTheFirstFormatOpen) {
   if (!std::filesystem::exists(examples)) GTEST_SKIP() << "the sample is not here";
-  const Contents contents = first_contents(SOURCE_DIR "/tests/kernel/format_1.toml");
-  EXPECT_EQ((*contents.expected.at(2))[3], 2 * (*contents.filled.at(1))[3] + 3);
+  const measure::Contents contents = first_contents(source_path("tests/kernel/format_1.toml"));
+  EXPECT_EQ((*contents.expected.at(1))[3], 2 * (*contents.filled.at(0))[3] + 3);
 }
 
 TEST(Formulas, HaveTheOperatorsOfTheManual) {
@@ -111,6 +113,114 @@ TEST(Formulas, HaveTheOperatorsOfTheManual) {
                                                       {{"log(exp(2)) + max(1, n)"}, 14}};
   for (const auto& [formula, value] : cases)
     EXPECT_DOUBLE_EQ(calculator(formula), value) << formula.text;
+}
+
+TEST(Formulas, KeepEveryFunctionOfTheFirstRelease) {
+  Calculator calculator({{"n", 12}});
+  const std::vector<std::pair<Formula, double>> cases{
+      {{"sum(n, 1, 2)"}, 15}, {{"avg(n, 4)"}, 8},
+      {{"min(n, 3, 5)"}, 3},  {{"max(n)"}, 12},
+      {{"sign(-n)"}, -1},     {{"ln(exp(3))"}, 3},
+      {{"log10(1000)"}, 3},   {{"4 * atan2(1, 1)"}, std::numbers::pi}};
+  for (const auto& [formula, value] : cases)
+    EXPECT_DOUBLE_EQ(calculator(formula), value) << formula.text;
+}
+
+TEST(Formulas, ChainComparisonsAsPythonDoes) {
+  EXPECT_TRUE(rc::check([] {
+    const auto small = [] {
+      return static_cast<double>(*rc::gen::resize(100, rc::gen::inRange(0, 4)));
+    };
+    const double a = small();
+    const double b = small();
+    const double c = small();
+    Calculator calculator({{"a", a}, {"b", b}, {"c", c}});
+    const std::vector<std::pair<Formula, bool>> cases{
+        {{"a <= b <= c"}, a <= b && b <= c},
+        {{"a<b!=c>=1"}, a < b && b != c && c >= 1},
+        {{"a == b == c || 0 < a + 1 < c"}, (a == b && b == c) || a + 1 < c},
+        {{"(a < b) < c"}, (a < b ? 1 : 0) < c},
+        {{"max(0, a > b > c) ? 1 > 0 > -1 : 0 > 1 > 2"}, a > b && b > c},
+        {{"0 < (a < b < c) < 2"}, a < b && b < c}};
+    for (const auto& [formula, holds] : cases) RC_ASSERT(calculator(formula) == (holds ? 1 : 0));
+  }));
+}
+
+TEST(Formulas, TakeTotalsOverWholeArrays) {
+  constexpr std::uint64_t n = 200'000;  // Several threads' pieces.
+  Values x(measure::f64, n);
+  const Values few(measure::u8, 3);
+  for (std::uint64_t i = 0; i < n; ++i) ASSERT_TRUE(x.set(i, static_cast<double>(i)));
+  const auto second_value = [&](const char* text) {
+    double value = 0;
+    for_each_element({text}, 2, {}, {{"x", &x}, {"sum", &few}},
+                     [&](auto /*first*/, auto values) { value = values[1]; });
+    return value;
+  };
+  const double total = 0.5 * n * (n - 1);
+  for (const auto& [text, value] : {std::pair{"sum(x)", total},
+                                    {"sum(x[i])", total},
+                                    {"sum(2 * x - i)", total},
+                                    {"x / max(x)", 1.0 / (n - 1)},
+                                    {"min(x + 1e-1)", 0.1},
+                                    {"avg(x) + mean(x)", n - 1},
+                                    {"sum(x > avg(x))", n / 2},
+                                    {"sum(sum + 1)", 3},
+                                    {"max(x, 0.5) + sum(x, x)", 3},
+                                    {"max(x[7])", 7}})
+    EXPECT_DOUBLE_EQ(second_value(text), value) << text;
+  EXPECT_TRUE(std::isnan(second_value("max(sqrt(x - 5))")));
+  EXPECT_THAT([&] { second_value("sum(x * sum)"); }, throws<InvalidArgument>("no one total"));
+}
+
+TEST(Axes, ThatChangeNothingAreNamed) {
+  const Sandbox box;
+  const auto warnings = [&](const std::string& axis, const std::string& header) {
+    write_doubling(box, {{"block = [32]", fmt::format("block = [32]\n{} = [0, 1]", axis)}});
+    write_file(box / "my headers/factor.h", header);
+    return read_spec(box / "k.toml").warnings;
+  };
+  using testing::ElementsAre, testing::HasSubstr;
+  EXPECT_THAT(warnings("UNROLL", "#define FACTOR (2 + 0 * UNROLL)"), ElementsAre());
+  EXPECT_THAT(warnings("UNROLL", "// UNROLL\n/* UNROLL */ int UNROLLED;"),
+              ElementsAre(HasSubstr("nothing uses the axis UNROLL")));
+  EXPECT_THAT(warnings("UNROLL", "#define P(a) a##ROLL"), ElementsAre()) << "it may be pasted";
+  EXPECT_THAT(warnings("fast", "int fast;"), ElementsAre(HasSubstr("no small letter")));
+  EXPECT_THAT(warnings("A", "#  if A && \\\n block == 64\n#endif\nint n;"),
+              ElementsAre(HasSubstr("tests block with #if")));
+}
+
+TEST(Axes, ThatReachAScalarOrAFillMakeDifferentJobs) {
+  const Sandbox box;
+  write_doubling(box, {{"block = [32]", "block = [32]\nrange = [1]\nsteps = [1]"},
+                       {"[-1.0, 1.0]", "[0, \"range\"]"},
+                       {"name = \"n\"", "name = \"turns\"\nvalue = \"2 * steps\""}});
+  EXPECT_THAT(problem_axes(read_spec(box / "k.toml")),
+              testing::ElementsAre("cache", "n", "range", "steps"));
+}
+
+TEST(InputSets, DifferWhereverTheSpecAllows) {
+  const Sandbox box;
+  const auto varying = [&](const Edits& edits) {
+    write_doubling(box, edits);
+    const Spec spec = read_spec(box / "k.toml");
+    const Configuration first = first_configuration(spec);
+    const std::vector<measure::Operand> operands = operands_of(spec, first);
+    const measure::Contents one = contents_of(spec, first, 1, 1);
+    const measure::Contents other = contents_of(spec, first, 1, 2);
+    std::string names;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      if (!operands[i].varies) continue;
+      names += operands[i].name;
+      EXPECT_NE(one.filled[i]->bytes, other.filled[i]->bytes);
+    }
+    return names;
+  };
+  write_file(box / "y.npy", npy("<f8", "(100,)", std::vector<double>(100)));
+  EXPECT_EQ(varying({}), "x");
+  EXPECT_EQ(varying({{"fill = \"i\"", "fill = \"x * x\""}}), "xy");
+  EXPECT_EQ(varying({{"[-1.0, 1.0]", "[1.0, 1.0]"}}), "");
+  EXPECT_EQ(varying({{"expect = \"2 * x + y\"", "expect_file = \"y.npy\""}}), "");
 }
 
 TEST(Npy, BigEndianIsReadRightly) {
@@ -142,37 +252,12 @@ TEST(Parsers, ReadOrRefuseWhateverTheyAreGiven) {
     for (int i = 0; i < 20; ++i) {
       std::istringstream file(mutated(npy("<u2", "(2, 3)", std::vector<std::uint16_t>(6))));
       survives([&] { RC_ASSERT(read_npy(file).bytes.size() <= 18U); });
-      const Formula formula{mutated("n % 5 <= 2 && x[n - 1] | 3 ? 1e-3 : pi")};
-      const Values values(f64, 12);
-      Calculator calculator({{"n", 12}, {"i", 0}});
-      calculator.add_array("x", values);
-      survives([&] { calculator(formula); });
+      const Formula formula{mutated("0 < n % 5 <= 2 && x[n - 1] | 3 ? 1e-3 : sum(x - max(x))")};
+      const Values values(measure::f64, 12);
+      survives(
+          [&] { for_each_element(formula, 1, {{"n", 12}}, {{"x", &values}}, [](auto...) {}); });
     }
   }));
-}
-
-TEST(Tolerances, AreExactOrWithinAnyOneBound) {
-  const auto passes = [](const char* type, double got, double exact, const Tolerance& tolerance) {
-    Values out(type_named(type), 1);
-    Values expected(f64, 1);
-    return out.set(0, got) && expected.set(0, exact) && agrees(out, expected, 0, tolerance);
-  };
-  EXPECT_TRUE(passes("f32", 0.1, 0.1, {}));
-  EXPECT_FALSE(passes("f32", 1 + 0x1p-23, 1, {}));
-  EXPECT_TRUE(passes("f32", 1 + 0x1p-22, 1, {.ulp = 2}));
-  EXPECT_FALSE(passes("f32", 1 + 0x1.8p-22, 1, {.ulp = 2}));
-  EXPECT_TRUE(passes("f16", 1 + 0x1p-10, 1, {.ulp = 1}));
-  EXPECT_FALSE(passes("f16", 1 + 0x1p-9, 1, {.ulp = 1}));
-  EXPECT_TRUE(passes("f16", HUGE_VAL, 1e6, {}));
-  EXPECT_TRUE(passes("f64", 101, 100, {.relative = 0.01}));
-  EXPECT_FALSE(passes("f64", 102, 100, {.absolute = 1, .relative = 0.01}));
-  EXPECT_FALSE(passes("f64", std::nan(""), 1, {.absolute = 1e300}));
-  EXPECT_FALSE(passes("f64", 1, HUGE_VAL, {.relative = 1}));
-  EXPECT_TRUE(passes("f32", std::nan(""), std::nan(""), {}));
-  Values large(type_named("u64"), 1);
-  Values next = large;
-  ASSERT_TRUE(large.set(0, Whole{1} << 63) && next.set(0, (Whole{1} << 63) + 1));
-  EXPECT_FALSE(agrees(large, next, 0, {}));
 }
 
 TEST(Rankings, NameTheBestItsTiesAndTheFront) {
@@ -197,11 +282,31 @@ TEST(Rankings, NameTheBestItsTiesAndTheFront) {
   EXPECT_THAT(times(frugal.within_noise), testing::ElementsAre(2));
 }
 
+TEST(Rankings, LeaveOutFlawedChecksAndJobsWhoseAnswersDiffer) {
+  const auto row = [](double time, const char* digest, double mean, double slack,
+                      std::uint64_t count = 9) {
+    return results::Row{
+        .params = {{"B", digest}},
+        .check = results::Check{.answers = {{"y", count, digest, {mean, 0}, slack}}},
+        .time = results::Time{.median = time}};
+  };
+  const auto best = [](const std::vector<results::Row>& rows) {
+    const auto rankings = rankings_of(rows, {.objective = "time"});
+    return rankings.empty() ? 0 : rankings[0].best.time;
+  };
+  EXPECT_EQ(best({row(2, "a", 1, 0), row(1, "a", 1, 0)}), 1);
+  EXPECT_EQ(best({row(2, "a", 1, 0), row(1, "b", 1, 0)}), 0) << "exact answers go by their bits";
+  EXPECT_EQ(best({row(2, "a", 1, 0.1), row(1, "b", 1.05, 0.1)}), 1) << "that is only rounding";
+  EXPECT_EQ(best({row(2, "a", 1, 0.1), row(1, "b", 1.5, 0.1)}), 0);
+  EXPECT_EQ(best({row(2, "a", 1, 0), row(1, "b", 5, 0, 3)}), 1) << "a sum for each block";
+  std::vector rows{row(2, "a", 1, 0), row(1, "a", 1, 0)};
+  rows[1].check->flaw = results::Flaw::own_reference;
+  EXPECT_EQ(best(rows), 2);
+}
+
 void expect_compiles(const std::filesystem::path& path) {
   const Spec spec = read_spec(path);
-  const run::Space space(spec, {});
-  const Configuration first =
-      Configurer(spec).configure(space.row_at(space.points()[0], {}).params);
+  const Configuration first = first_configuration(spec);
   const auto binary =
       device::cuda::Nvrtc::newest().compile(first.launch.program, device::cuda::typical_device(90));
   check_signature(spec, spec.call, device::cuda::parameters_in(binary.declaration));
@@ -223,9 +328,33 @@ TEST(OwnCuda, TheExamplesAndTheToolkitsHeadersCompileWithTheirSignatures) {
   const Edits edits{{"k.cl", "k.cu"}, {"\"doubling\"", "\"a::doubling\""}};
   write_doubling(box, edits);
   EXPECT_THAT([&] { expect_compiles(box / "k.toml"); },
-              throws<InvalidArgument>("is a value of 2 bytes"));
+              throws<InvalidArgument>("is __half, of 2 bytes"));
   write_doubling(box, {edits[0], edits[1], {"\"u32\"", "\"f16\""}});
   expect_compiles(box / "k.toml");
+}
+
+TEST(OwnCuda, ArgumentsAreHeldAgainstTheTypesBehindTypedefs) {
+  if (std::getenv("KERNGAUGE_NVRTC") == nullptr || sanitized)
+    GTEST_SKIP() << "it needs NVRTC, and no sanitizer";
+  const Sandbox box;
+  const auto compile = [&](const char* parameters, Edits edits = {}) {
+    edits.emplace_back("k.cl", "k.cu");
+    write_doubling(box, edits);
+    write_file(box / "k.cu",
+               fmt::format("typedef double real; template <int, int> struct View {{ float* p; }};\n"
+                           "extern \"C\" __global__ void doubling({}) {{}}",
+                           parameters));
+    expect_compiles(box / "k.toml");
+  };
+  compile("int n, const float4* __restrict__ x, View<1, 2> y");
+  compile("int n, const float (*x)[10], void* y");
+  compile("real* n, float* x, float* y",
+          {{"name = \"n\"\ntype = \"u32\"", "name = \"none\"\ntype = \"u64\"\nvalue = 0"}});
+  for (const auto& [parameters, words] :
+       {std::pair{"int n, const real* x, float* y", "argument 2 of doubling is double const*"},
+        {"int n, View<1, 2> x, size_t y", "argument 3 of doubling is unsigned long, of 8 bytes"},
+        {"real n, float* x, float* y", "argument 1 of doubling is double, of 8 bytes"}})
+    EXPECT_THAT([&] { compile(parameters); }, throws<InvalidArgument>(words));
 }
 
 }  // namespace

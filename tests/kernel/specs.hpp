@@ -7,10 +7,11 @@
 
 #include "kernel/doubling.cl.hpp"
 #include "support/process.hpp"
+#include "support/source_tree.hpp"
 
 namespace kerngauge::test {
 
-inline const std::filesystem::path examples = SOURCE_DIR "/examples/kernels";
+inline const std::filesystem::path examples = source_path("examples/kernels");
 
 inline const std::string doubling_spec = R"(source = "k.cl"
 kernel = "doubling"
@@ -43,11 +44,15 @@ tolerance = { ulp = 1 }
 
 using Edits = std::vector<std::pair<std::string, std::string>>;
 
-/// As k.toml, with the first of each text replaced.
-inline void write_doubling(const Sandbox& box, const Edits& edits = {}) {
-  std::string spec = doubling_spec;
+/// With the first of each text replaced.
+inline std::string edited(std::string spec, const Edits& edits) {
   for (const auto& [from, to] : edits) spec.replace(spec.find(from), from.size(), to);
-  write_file(box / "k.toml", spec);
+  return spec;
+}
+
+/// As k.toml.
+inline void write_doubling(const Sandbox& box, const Edits& edits = {}) {
+  write_file(box / "k.toml", edited(doubling_spec, edits));
   write_file(box / "k.cl", std::string(embedded::kernel_doubling.text));
   std::filesystem::create_directories(box / "my headers");
   write_file(box / "my headers/factor.h", "#define FACTOR 2\n");

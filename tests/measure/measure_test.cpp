@@ -150,6 +150,37 @@ TEST_P(MeasuringKernels, ALyingTimerIsCaughtByTheHostsClock) {
   }
 }
 
+TEST_P(MeasuringKernels, AHostThatAlwaysWakesLateDoesNotOverruleASoundTimer) {
+  // It is late only where it had work to wait for, as when that work takes its core.
+  bool has_work = false;
+  const Device busy =
+      fake_device(device(), {.on_launch = [&](unsigned /*grid*/) { has_work = true; },
+                             .on_finished =
+                                 [&] {
+                                   if (std::exchange(has_work, false))
+                                     std::this_thread::sleep_for(3ms);
+                                 }});
+  for (const char* size : {"bytes=16", "bytes=64KiB"}) {
+    const Row row = measured_aes(busy, size);
+    EXPECT_EQ(row.time.value().clock, "device");
+    EXPECT_THAT(row.warnings, testing::Not(Contains(HasSubstr("timer"))));
+  }
+}
+
+TEST_P(MeasuringKernels, ABrokenTimerIsDroppedForShortRowsToo) {
+  const Device slow = fake_device(device(), {.timer = [](double t) { return t / 40; }});
+  EXPECT_EQ(measured_aes(slow, "bytes=16").time.value().clock, "host");
+}
+
+TEST_P(MeasuringKernels, ATimerThatBreaksAfterItsTrialIsCaught) {
+  double scale = 1;
+  const Device failing = fake_device(device(), {.timer = [&](double t) { return scale * t; }});
+  const std::string size = device().info().is_gpu ? "bytes=256MiB" : "bytes=8MiB";
+  EXPECT_EQ(measured_aes(failing, size).time.value().clock, "device");
+  scale = 1 / 40.0;
+  EXPECT_EQ(measured_aes(failing, size).time.value().clock, "host");
+}
+
 TEST_P(MeasuringKernels, AGateThatGivesWayIsDroppedAndNamed) {
   const Row row = measured_aes(fake_device(device(), {.gate_times_out = true}));
   EXPECT_EQ(row.status, Status::ok);

@@ -59,6 +59,28 @@ Row with_error(double ulp, bool exhaustive = true) {
   return row;
 }
 
+TEST(Compare, AUsersKernelMayLoseOneBitAndNoMore) {
+  using test::row_of_bits;
+  EXPECT_EQ(Compared(row_of_bits(21, 2), row_of_bits(20, 5000)).outcome(), "same");
+  const Compared coarser(row_of_bits(21, 2), row_of_bits(19.9, 2));
+  EXPECT_EQ(coarser.outcome(), "worse");
+  EXPECT_FALSE(coarser.all.passes());
+  EXPECT_THAT(to_table(coarser.all, false), HasSubstr("21.0 to 19.9 correct bits"));
+  EXPECT_EQ(Compared(row_of_bits(12, 2), row_of_bits(21, 2)).outcome(), "better");
+  const auto under_another_seed = [](std::uint64_t inputs) {
+    Document later = document_of({row_of_bits(19.5, 2, inputs)});
+    later.seed = 2;
+    return Compared(document_of({row_of_bits(21, 2, inputs)}), later).outcome();
+  };
+  EXPECT_EQ(under_another_seed(8), "noisy");
+  EXPECT_EQ(under_another_seed(8000), "worse");
+}
+
+TEST(Compare, ARowWhoseCheckCouldNotFailIsBroken) {
+  const Compared compared(taking(1), test::row_with(results::Status::unchecked, "cipher/aes"));
+  EXPECT_EQ(compared.outcome(), "broken");
+}
+
 TEST(Compare, AChangeCountsPastTheThreshold) {
   const Compared slower(taking(1), taking(1.1));
   EXPECT_EQ(slower.outcome(), "worse");

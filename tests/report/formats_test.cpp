@@ -3,12 +3,17 @@
 
 #include "report/cells.hpp"
 #include "report/csv.hpp"
+#include "report/gbench.hpp"
 #include "report/markdown.hpp"
+#include "report/page/html.hpp"
 #include "report/table.hpp"
 #include "results/json.hpp"
+#include "results/ranking.hpp"
 #include "results/reading.hpp"
 #include "support/devices.hpp"
+#include "support/documents.hpp"
 #include "support/process.hpp"
+#include "support/source_tree.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -76,6 +81,26 @@ TEST(Formats, KeepTextAsText) {
   EXPECT_TRUE(nlohmann::json::accept(to_json(document)));
 }
 
+TEST(Formats, AllGiveTheErrorOfAUsersKernel) {
+  Document document = test::document_of({test::row_of_bits(21.34, 2.4e6)});
+  document.tuning = {.objective = "time", .configurations = 2};
+  document.tuning->rankings = rankings_of(document.results, *document.tuning);
+  const char* const in_ranking = "21.3 correct bits, worst error 2.4e+06 ULP and 3.1e-05 absolute";
+  EXPECT_THAT(table_of(document),
+              testing::ContainsRegex("bits +ULP +abs check\n.* 21.3 +2e6 +3e-5 ok"));
+  EXPECT_THAT(to_markdown(document),
+              testing::AllOf(HasSubstr("| 21.3 | 2e6 | 3e-5 |"), HasSubstr(in_ranking)));
+  EXPECT_THAT(to_html(document),
+              testing::AllOf(HasSubstr(R"("2e6","3e-5","21.3")"), HasSubstr(in_ranking)));
+  EXPECT_THAT(to_csv(document), testing::ContainsRegex(",2400000,.*,3.1e-05,.*,21.34,"));
+  const auto entry = nlohmann::json::parse(to_gbench(document))["benchmarks"][0];
+  EXPECT_EQ(std::vector<double>({entry["bits"], entry["max_ulp"], entry["max_absolute"]}),
+            std::vector({21.34, 2.4e6, 3.1e-5}));
+  const Document again = results::document_from_json(to_json(document));
+  EXPECT_EQ(again.results[0].accuracy->bits, 21.34);
+  EXPECT_EQ(again.tuning->rankings[0].best.bits, 21.34);
+}
+
 TEST(Formats, AllSayWhenARunIsNotComplete) {
   Document document = one_row();
   EXPECT_THAT(to_csv(document), HasSubstr(",true,"));
@@ -88,11 +113,10 @@ TEST(Formats, AllSayWhenARunIsNotComplete) {
 
 /// Later releases may add fields, but must keep each of these as it is.
 TEST(StoredResults, OfSchemaOneOpenWhole) {
-  if (!std::filesystem::exists(SOURCE_DIR)) GTEST_SKIP() << "the source tree is not here";
-  for (const char* path : {SOURCE_DIR "/tests/report/schema_1.json",
-                           SOURCE_DIR "/tests/report/schema_1_math_energy.json",
-                           SOURCE_DIR "/tests/report/schema_1_check.json"}) {
-    const std::string text = test::read_file(path);
+  const std::filesystem::path folder = test::source_path("tests/report");
+  if (!std::filesystem::exists(folder)) GTEST_SKIP() << "the source tree is not here";
+  for (const char* name : {"schema_1.json", "schema_1_math_energy.json", "schema_1_check.json"}) {
+    const std::string text = test::read_file(folder / name);
     const auto stored = nlohmann::json::parse(text).flatten();
     const auto again = nlohmann::json::parse(to_json(results::document_from_json(text))).flatten();
     EXPECT_GT(stored.size(), 100);

@@ -7,7 +7,6 @@
 #include "measure/limit.hpp"
 #include "report/cells.hpp"
 #include "suites/arith/chains.hpp"
-#include "suites/arith/minifloat.hpp"
 #include "suites/link/link.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
@@ -198,18 +197,6 @@ TEST_P(Machine, ALatencyIsShownAsATime) {
 TEST_P(Machine, APeerCopyWithinOneDeviceIsRight) {
   EXPECT_EQ(
       checked_once(*suites::prepare_peer_copy(device(), device(), 100'003, 1), device()).wrong, 0);
-}
-
-TEST(Minifloats, RoundToEvenAndEncodeAsTheStandardsDo) {
-  using suites::binary16;
-  EXPECT_EQ(binary16.rounded(2049), 2048);
-  EXPECT_EQ(binary16.rounded(-2051), -2052);
-  EXPECT_EQ(binary16.rounded(0x1.8p-24), 0x1p-23);
-  EXPECT_EQ(binary16.bits_of(-65504), 0xfbff);
-  EXPECT_EQ(binary16.bits_of(0x1p-24), 1);
-  EXPECT_EQ(binary16.bits_of(0), 0);
-  EXPECT_EQ((suites::Minifloat{4, 3}.bits_of(448)), 0x7e);
-  EXPECT_EQ((suites::Minifloat{8, 23}.bits_of(-1023)), std::bit_cast<std::uint32_t>(-1023.0F));
 }
 
 TEST(Peaks, AreThoseOfTheDataSheets) {

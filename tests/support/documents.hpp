@@ -19,6 +19,13 @@ inline results::Row row_at(double rate, const std::string& benchmark,
       .rate = results::Rate{rate, "B/s"}};
 }
 
+/// A row of a user's kernel, whose error is over `inputs` values.
+inline results::Row row_of_bits(double bits, double max_ulp, std::uint64_t inputs = 1'000'000) {
+  results::Row row = row_at(1e12, "kernel/own", {{"B", std::uint64_t{64}}});
+  row.accuracy = {.inputs = inputs, .max_ulp = max_ulp, .max_absolute = 3.1e-5, .bits = bits};
+  return row;
+}
+
 inline results::Row row_with(results::Status status, const std::string& benchmark) {
   return {.benchmark = benchmark, .status = status, .message = "a cause"};
 }

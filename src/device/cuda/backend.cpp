@@ -4,7 +4,7 @@
 #include "device/cuda/driver.hpp"
 #include "device/cuda/memory.hpp"
 #include "device/cuda/nvrtc.hpp"
-#include "device/cuda/ptx.hpp"
+#include "device/cuda/parameters.hpp"
 #include "device/cuda/queue.hpp"
 
 namespace kerngauge::device::cuda {
@@ -57,6 +57,7 @@ class CudaBackend final : public Backend {
     context_.call(&Driver::cuModuleGetFunction, &kernel->function, kernel->module.value,
                   entry.c_str());
     if (program.source) {
+      kernel->symbol = entry;
       kernel->parameters = parameters_in(binary.declaration);
       require_fit(*kernel);
     }

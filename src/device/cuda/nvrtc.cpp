@@ -12,7 +12,8 @@
 #include <utility>
 
 #include "device/compile_cache.hpp"
-#include "device/cuda/ptx.hpp"
+#include "device/cuda/parameters.hpp"
+#include "device/cuda/signature.cl.hpp"
 #include "device/cuda/standard_headers.cl.hpp"
 
 namespace kerngauge::device::cuda {
@@ -167,7 +168,8 @@ const Nvrtc& Nvrtc::newest() {
 }
 
 Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
-  const std::string source = source_text(program, device);
+  std::string source = source_text(program, device);
+  if (program.source) source += embedded::device_cuda_signature.text;
   const int wanted = static_cast<int>(device.compute_capability);
   const int nearest = *std::prev(std::ranges::upper_bound(architectures_, wanted));
   const bool native = nearest == wanted;
@@ -221,18 +223,28 @@ std::string Nvrtc::run(const Program& wanted, const std::string& source,
     check(get(program, bytes.data()));
     return bytes;
   };
-  for (const std::string& entry : wanted.siblings)
+  const auto signature_of = [](const std::string& entry) {
+    return fmt::format("kg_signature<decltype({})>", entry);
+  };
+  for (const std::string& entry : wanted.siblings) {
     check(api_.nvrtcAddNameExpression(program, entry.c_str()));
+    check(api_.nvrtcAddNameExpression(program, signature_of(entry).c_str()));
+  }
   std::vector<const char*> words(options.size());
   std::ranges::transform(options, words.begin(), [](const auto& word) { return word.c_str(); });
   const int status =
       api_.nvrtcCompileProgram(program, static_cast<int>(words.size()), words.data());
   check(status, fetch(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog));
+  const auto lowered = [&](const std::string& expression) {
+    const char* symbol = nullptr;
+    check(api_.nvrtcGetLoweredName(program, expression.c_str(), &symbol));
+    return symbol;
+  };
   std::string declarations;
   for (const std::string& entry : wanted.siblings) {
-    const char* lowered = nullptr;
-    check(api_.nvrtcGetLoweredName(program, entry.c_str(), &lowered));
-    declarations += declaration_in(fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX), lowered) + "\n";
+    declarations += declaration_in(fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX), lowered(entry),
+                                   lowered(signature_of(entry))) +
+                    "\n";
   }
   return declarations + (native ? fetch(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
                                 : fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX));

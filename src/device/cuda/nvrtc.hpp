@@ -14,7 +14,7 @@ struct Binary {
   std::string image;
   bool cached = false;      ///< It came from the cache.
   bool stored = false;      ///< It is in the cache now.
-  std::string declaration;  ///< Of a user's entry, as ptx.hpp has it.
+  std::string declaration;  ///< Of a user's entry, as parameters.hpp has it.
 };
 
 class Nvrtc {

@@ -3,6 +3,7 @@
 #include "device/compile_cache.hpp"
 #include "device/opencl/opencl.hpp"
 #include "device/opencl/own_kernel.hpp"
+#include "device/opencl/parameters.hpp"
 #include "device/opencl/queue.hpp"
 
 namespace kerngauge::device::opencl {
@@ -111,7 +112,11 @@ class ClBackend final : public Backend {
       const cl::Program whole = cached ? *cached : compile(program, source, options);
       if (!cached && !program.source) store(whole, entry);
       const cl::Kernel kernel = kernel_in(whole, program.entry);
-      if (program.source) built->parameters = parameters_of(kernel);
+      if (program.source) {
+        built->symbol = program.entry;
+        built->parameters = parameters_of(
+            kernel, [&](const std::string& more) { return try_build(source + more, options); });
+      }
       built->kernel = kernel;
       built->block = program.block;
       built->runs_alone = info().compiler.find("PoCL") != std::string::npos;
@@ -140,6 +145,17 @@ class ClBackend final : public Backend {
       return program;
     } catch (const cl::Error&) {
       return std::nullopt;  // A driver may refuse what another build of it wrote.
+    }
+  }
+
+  [[nodiscard]] std::optional<cl::Program> try_build(const std::string& source,
+                                                     const std::string& options) const {
+    cl::Program program(context_, source);
+    try {
+      program.build(options.c_str());
+      return program;
+    } catch (const cl::BuildError&) {
+      return std::nullopt;
     }
   }
 

@@ -5,25 +5,6 @@
 namespace kerngauge::device::opencl {
 namespace {
 
-/// A name that the user made by typedef tells nothing.
-void describe_type(std::string name, Parameter& parameter) {
-  constexpr std::array<std::pair<std::string_view, unsigned>, 7> types{{{"half", 2},
-                                                                        {"float", 4},
-                                                                        {"double", 8},
-                                                                        {"char", 1},
-                                                                        {"short", 2},
-                                                                        {"int", 4},
-                                                                        {"long", 8}}};
-  name.erase(
-      name.find_last_not_of(parameter.kind == Parameter::Kind::value ? " " : "*0123456789 ") + 1);
-  if (name.starts_with('u')) name.erase(0, 1);
-  const auto* const type =
-      std::ranges::find(types, name, [](const auto& pair) { return pair.first; });
-  if (type == types.end()) return;
-  parameter.bytes = type->second;
-  parameter.is_float = type - types.begin() < 3;
-}
-
 cl::NDRange range_of(const Triple& sides, unsigned dimensions) {
   if (dimensions == 1) return {sides[0]};
   return dimensions == 2 ? cl::NDRange(sides[0], sides[1])
@@ -92,21 +73,6 @@ class ClBinding final : public Binding {
 };
 
 }  // namespace
-
-std::vector<Parameter> parameters_of(const cl::Kernel& kernel) {
-  std::vector<Parameter> parameters;
-  for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i) {
-    using enum Parameter::Kind;
-    const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i);
-    const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i);
-    parameters.push_back({space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? value
-                          : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? local_pointer
-                                                                 : pointer,
-                          fmt::format("{} {}", type, kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i))});
-    describe_type(type, parameters.back());
-  }
-  return parameters;
-}
 
 std::unique_ptr<Binding> bind(const ClKernel& kernel, const Geometry& geometry,
                               const OwnArguments& arguments) {

@@ -47,10 +47,28 @@ bool goes_by_rate(RowPair rows) {
          std::abs(work_of(*rows.after) / work_of(*rows.before) - 1) > 1e-6;
 }
 
+/// A user's kernel goes by its bits, because its worst ULP is that of whichever answer is nearest
+/// 0.
+Change bits_change(const results::Accuracy& before, const results::Accuracy& after,
+                   bool same_seed) {
+  // On other inputs, the error of a few values is a matter of luck.
+  const auto luck = [&](const results::Accuracy& accuracy) {
+    return same_seed
+               ? 0
+               : 3 / std::sqrt(static_cast<double>(std::max<std::uint64_t>(accuracy.inputs, 1)));
+  };
+  // One bit is twice the error.
+  Change change =
+      ratio_of({1, std::exp2(*before.bits - *after.bits)}, {luck(before), luck(after)}, 1);
+  change.values = {*before.max_ulp, *after.max_ulp};
+  return change;
+}
+
 std::optional<Change> error_change(RowPair rows, bool same_seed, double threshold) {
   const auto& before = rows.before->accuracy;
   const auto& after = rows.after->accuracy;
   if (!before || !after || !before->max_ulp || !after->max_ulp) return std::nullopt;
+  if (before->bits && after->bits) return bits_change(*before, *after, same_seed);
   // Rounding alone gives a half.
   const Both<double> worst{std::max(*before->max_ulp, 0.5), std::max(*after->max_ulp, 0.5)};
   const bool same_inputs = before->inputs == after->inputs && before->range == after->range &&

@@ -15,7 +15,8 @@ Json side_json(const results::Row& row) {
           {"status", name_of(row.status)},
           {"message", written(row.message)},
           {"rate", is_measured(row) ? Json(row.rate->value) : Json()},
-          {"unit", is_measured(row) ? Json(row.rate->unit) : Json()}};
+          {"unit", is_measured(row) ? Json(row.rate->unit) : Json()},
+          {"bits", row.accuracy ? written(row.accuracy->bits) : Json()}};
 }
 
 Json sides_json(const results::Rows& rows) {

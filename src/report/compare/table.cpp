@@ -25,7 +25,8 @@ std::string change_lines(const RowChange& change, bool colour) {
        change.time ? percent_text(change.time->share.value) : "",
        change.time ? range_text(change.time->share) : "",
        painted(colour, tone_of(change.outcome), name_of(change.outcome))});
-  if (change.error && change.error->values.before != change.error->values.after)
+  if (change.error &&
+      (change.error->share.value != 0 || change.error->values.before != change.error->values.after))
     text += wrapped("    error ", error_text(change));
   if (change.energy) text += wrapped("    energy ", energy_text(change));
   for (const std::string& line : caveats_of(change)) text += wrapped("    ", line);

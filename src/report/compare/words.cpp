@@ -40,6 +40,12 @@ std::string range_text(const results::Estimate& share) {
 
 std::string error_text(const RowChange& change) {
   if (!change.error) return "";
+  const auto& [before, after] = change.rows;
+  if (before->accuracy->bits && after->accuracy->bits) {
+    return fmt::format("{} to {} correct bits, and {:.3g} to {:.3g} ULP",
+                       bits_text(*before->accuracy->bits), bits_text(*after->accuracy->bits),
+                       change.error->values.before, change.error->values.after);
+  }
   return change_text(ulp_text(change.error->values.before),
                      ulp_text(change.error->values.after) + " ULP", *change.error);
 }

@@ -152,7 +152,8 @@ const errorAxis = {
 const shownError = ulp => Math.max(ulp, 0.5);
 
 function speedAgainstError(rows) {
-  const judged = rows.filter(row => typeof row.accuracy?.worst === 'number');
+  const judged =
+      rows.filter(row => typeof row.accuracy?.worst === 'number' && row.accuracy.bits === null);
   return [
     ...grouped(judged, row => `${axisValue(row, 'type') ?? ''} ${axisValue(row, 'mode') ?? ''}`)
   ].map(([name, own]) => ({

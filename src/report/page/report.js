@@ -50,7 +50,7 @@ function faultsSection() {
   const faults =
       data.findings.map(finding => ({...finding, device: data.devices[finding.device]})).reverse();
   for (const row of rows) {
-    const failed = tones.get(row.status) === 'bad' && !row.device.verdict;
+    const failed = row.failed && !row.device.verdict;
     if (!failed && !isOverLimit(row)) continue;
     faults.push({
       word: failed ? row.status : 'over!',
@@ -90,6 +90,8 @@ function rowsSection() {
             cell('of limit', 2, row => row.rate / row.limit),
             cell('speed-up', 3, leadingNumber(3)),
             cell('worst ULP', 4, row => row.accuracy?.worst),
+            cell('worst absolute', 5, row => row.accuracy?.absolute),
+            cell('correct bits', 6, row => row.accuracy?.bits),
             {
               title: 'energy',
               text: row => row.energy?.text,

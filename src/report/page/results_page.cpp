@@ -78,9 +78,11 @@ Json energy_data(const results::Energy& energy, const std::string& unit) {
 
 Json row_data(const results::Row& row) {
   const Cells cells = cells_of(row);
-  Json data{
-      {"status", cells.check},
-      {"cells", {cells.rate, cells.interval, cells.share_of_limit, cells.speed_up, cells.error}}};
+  Json data{{"status", cells.check},
+            {"cells",
+             {cells.rate, cells.interval, cells.share_of_limit, cells.speed_up, cells.error,
+              cells.absolute, cells.bits}}};
+  if (has_failed(row)) data["failed"] = true;
   if (is_measured(row)) {
     data["rate"] = row.rate->value;
     data["unit"] = row.rate->unit;
@@ -90,6 +92,8 @@ Json row_data(const results::Row& row) {
   }
   if (const auto& accuracy = row.accuracy) {
     data["accuracy"] = {{"worst", written(accuracy->max_ulp)},
+                        {"absolute", written(accuracy->max_absolute)},
+                        {"bits", written(accuracy->bits)},
                         {"first", accuracy->first_binade},
                         {"binades", Json::array()}};
     for (const auto& ulp : accuracy->by_binade) data["accuracy"]["binades"].push_back(rounded(ulp));

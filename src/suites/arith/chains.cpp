@@ -6,11 +6,11 @@
 
 #include "measure/batch_workload.hpp"
 #include "measure/limit.hpp"
+#include "measure/numbers.hpp"
 #include "measure/pool.hpp"
 #include "measure/random_data.hpp"
 #include "suites/arith/chains.cl.hpp"
 #include "suites/arith/chains_simd.hpp"
-#include "suites/arith/minifloat.hpp"
 #include "suites/twins.hpp"
 #include "system/bytes.hpp"
 #include "system/threads.hpp"
@@ -33,7 +33,7 @@ std::uint64_t lane_bytes(const DeviceInfo& device, Type type) {
 /// it.
 struct Half {
   Half() = default;
-  explicit Half(double exact) : value(binary16.rounded(exact)) {}
+  explicit Half(double exact) : value(measure::f16.rounded(exact)) {}
 
   friend Half operator+(Half x, Half y) { return Half(x.value + y.value); }
   friend Half operator-(Half x, Half y) { return Half(x.value - y.value); }
@@ -47,7 +47,7 @@ std::uint32_t fma(std::uint32_t x, std::uint32_t y, std::uint32_t z) { return x 
 using std::fma;
 
 void put(Half x, std::uint8_t* to) {
-  const auto bits = static_cast<std::uint16_t>(binary16.bits_of(x.value));
+  const auto bits = static_cast<std::uint16_t>(measure::f16.bits_of(x.value));
   std::memcpy(to, &bits, sizeof bits);
 }
 void put(auto x, std::uint8_t* to) { std::memcpy(to, &x, sizeof x); }
@@ -144,7 +144,7 @@ ops::Launch launch_of(const DeviceInfo& device, const Chains& chains) {
                       {"OPERATION", static_cast<int>(chains.arithmetic)},
                       {"CHUNKS", chains.chunks_a_thread},
                       {"STEPS", chains.steps},
-                      {"HALF_TURN", binary16.bits_of(half_turn)}},
+                      {"HALF_TURN", measure::f16.bits_of(half_turn)}},
            .block = block},
           grid_for(chains.shape, chains.chunks, std::uint64_t{block} * chains.chunks_a_thread)};
 }

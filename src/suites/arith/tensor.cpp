@@ -9,10 +9,10 @@
 #include <kerngauge/error.hpp>
 
 #include "measure/batch_workload.hpp"
+#include "measure/numbers.hpp"
 #include "measure/pool.hpp"
 #include "measure/random_data.hpp"
 #include "ops/launching.hpp"
-#include "suites/arith/minifloat.hpp"
 #include "suites/arith/tensor.cl.hpp"
 #include "suites/arith/volta.cl.hpp"
 #include "system/bytes.hpp"
@@ -25,8 +25,7 @@ constexpr std::size_t pool_tiles = 5;
 
 struct Format {
   const char* name;
-  std::size_t bytes;
-  Minifloat number;  ///< With no exponent, an integer.
+  measure::Element number;  ///< How it is stored.
   int most_a, most_b;
   unsigned first_capability;
   device::Unit unit;
@@ -35,11 +34,11 @@ struct Format {
 const Format& format_of(TensorType type) {
   using enum device::Unit;
   // A sum of 64 products then lies twelve deviations within the 24 bits of an f32.
-  static constexpr std::array formats{Format{"f16", 2, binary16, 511, 1023, 70, tensor_16},
-                                      Format{"bf16", 2, {8, 7}, 255, 255, 80, tensor_16},
-                                      Format{"tf32", 4, {8, 23}, 511, 1023, 80, tensor_32},
-                                      Format{"f8", 1, {4, 3}, 7, 7, 89, tensor_8},
-                                      Format{"i8", 1, {}, 126, 127, 75, tensor_8}};
+  static constexpr std::array formats{Format{"f16", measure::f16, 511, 1023, 70, tensor_16},
+                                      Format{"bf16", measure::bf16, 255, 255, 80, tensor_16},
+                                      Format{"tf32", measure::f32, 511, 1023, 80, tensor_32},
+                                      Format{"f8", measure::e4m3, 7, 7, 89, tensor_8},
+                                      Format{"i8", measure::i8, 126, 127, 75, tensor_8}};
   return formats[static_cast<std::size_t>(type)];
 }
 
@@ -53,14 +52,13 @@ std::size_t columns_on(const DeviceInfo& device) { return has_wgmma(device) ? 12
 using Matrix = std::vector<std::vector<int>>;
 
 void append_packed(Bytes& bytes, const Matrix& matrix, const Format& format) {
-  const std::size_t each = 16 / format.bytes;
+  const std::size_t each = 16 / format.number.bytes;
   for (std::size_t first = 0; first < matrix[0].size(); first += each) {
     for (const auto& line : matrix) {
       for (const int value : std::span(line).subspan(first, each)) {
-        const std::uint32_t bits = format.number.exponent_bits == 0
-                                       ? static_cast<std::uint32_t>(value)
-                                       : format.number.bits_of(value);
-        for (std::size_t i = 0; i < format.bytes; ++i)
+        const std::uint64_t bits = format.number.is_float() ? format.number.bits_of(value)
+                                                            : static_cast<std::uint64_t>(value);
+        for (std::size_t i = 0; i < format.number.bytes; ++i)
           bytes.push_back(static_cast<std::uint8_t>(bits >> 8 * i));
       }
     }
@@ -69,7 +67,7 @@ void append_packed(Bytes& bytes, const Matrix& matrix, const Format& format) {
 
 void add_tile(measure::Pool& pool, const Tensor& tensor, std::size_t columns, std::uint64_t seed) {
   const Format& format = format_of(tensor.type);
-  const std::size_t depth = 128 / format.bytes;
+  const std::size_t depth = 128 / format.number.bytes;
   std::vector<std::uint32_t> bits((rows + columns) * depth);
   measure::random_fill(seed, measure::Use::input, 4 * bits.size() * pool.size(),
                        system::writable_bytes_of(bits));
@@ -134,7 +132,7 @@ measure::Work tensor_work(const DeviceInfo& device, const Tensor& tensor) {
     throw Unsupported(fmt::format("{} on tensor cores takes an NVIDIA GPU of sm_{} or later",
                                   format.name, format.first_capability));
   }
-  const std::uint64_t each = rows * columns_on(device) * 256 / format.bytes;
+  const std::uint64_t each = rows * columns_on(device) * 256 / format.number.bytes;
   const double products = static_cast<double>(each) * tensor.blocks * tensor.iterations;
   measure::Work work{2 * products, "op/s", launch_of(device, tensor)};
   work.launch->cost = {.unit = format.unit, .unit_ops = products};

@@ -3,67 +3,15 @@
 #include <fmt/format.h>
 #include <muParser.h>
 
-#include <cctype>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace kerngauge::suites::kernel {
 namespace {
 
-constexpr std::size_t most_formula_bytes = 2000;
-
-using Array = std::pair<const std::string, const Values*>;
-
-bool is_word_letter(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.';
-}
-
-/// Words, runs of signs that compare or join, and other characters singly. Spaces are dropped.
-std::vector<std::string> tokens_of(const std::string& text) {
-  const auto joins = [](char last, char next) {
-    return (is_word_letter(last) && is_word_letter(next)) ||
-           (next == '=' && std::string_view("<>=!").find(last) != std::string_view::npos) ||
-           (last == next && std::string_view("<>&|").find(last) != std::string_view::npos);
-  };
-  std::vector<std::string> tokens;
-  char last = ' ';
-  for (const char c : text) {
-    if (std::isspace(static_cast<unsigned char>(c)) == 0)
-      (joins(last, c) ? tokens.back() : tokens.emplace_back()) += c;
-    last = c;
-  }
-  return tokens;
-}
-
-/// The sign of an exponent must stay beside it, and && must stand apart to be told from &.
-std::string translated_sign(const std::string& sign) {
-  if (sign == "[") return "(";
-  if (sign == "]") return ")";
-  return sign.size() == 1 ? sign : fmt::format(" {} ", sign);
-}
-
-/// As muparser takes it: an array is a function there, and a lone = would assign.
-std::string translated(const Formula& formula, const std::map<std::string, const Values*>& arrays) {
-  const std::vector<std::string> tokens = tokens_of(formula.text);
-  std::string text;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const std::string& token = tokens[i];
-    const bool indexed = i + 1 < tokens.size() && tokens[i + 1] == "[";
-    if (token == "=")
-      formula.place.refuse(fmt::format("in '{}': write == to compare", formula.text));
-    if (indexed && !arrays.contains(token))
-      formula.place.refuse(
-          fmt::format("in '{}': '{}' is no array that has values here", formula.text, token));
-    if (arrays.contains(token)) {
-      text += fmt::format("_{}_at{}", token, indexed ? "" : "(i)");
-    } else if (is_word_letter(token[0])) {
-      text += fmt::format("{}{}", !text.empty() && is_word_letter(text.back()) ? " " : "", token);
-    } else {
-      text += translated_sign(token);
-    }
-  }
-  return text;
-}
+using measure::exact_integers;
+using Array = ArraysByName::value_type;
 
 double element_of(void* array, double index) {
   const auto& [name, values] = *static_cast<const Array*>(array);
@@ -88,7 +36,26 @@ double remainder_of(double a, double b) {
   return std::fmod(a, b);
 }
 
+/// Operands and the codes of the signs between them take turns.
+double all_hold(const double* items, int count) {
+  for (int i = 1; i + 1 < count; i += 2) {
+    const double a = items[i - 1];
+    const double b = items[i + 1];
+    const std::array<bool, comparisons.size()> results{a < b,  a <= b, b < a,
+                                                       b <= a, a == b, a != b};
+    if (!(items[i] >= 0 && items[i] < results.size() &&
+          results[static_cast<std::size_t>(items[i])]))
+      return 0;
+  }
+  return 1;
+}
+
 void define_operations(mu::Parser& parser) {
+  parser.DefineFun(chain_function, all_hold);
+  parser.DefineFun(
+      "mean", +[](const double* items, int count) {
+        return std::accumulate(items, items + count, 0.0) / count;
+      });
   // muparser's own operators come first, so << and >> cannot be added.
   parser.DefineOprt("%", remainder_of, mu::prMUL_DIV);
   parser.DefineOprt(
@@ -117,9 +84,10 @@ void define_operations(mu::Parser& parser) {
 
 }  // namespace
 
-std::set<std::string> names_in(const Formula& formula) {
-  const std::vector<std::string> tokens = tokens_of(formula.text);
-  return {tokens.begin(), tokens.end()};
+Names names_of(const ArraysByName& arrays) {
+  Names names;
+  for (const auto& [name, values] : arrays) names.insert(name);
+  return names;
 }
 
 std::string too_large_for_expressions(const std::string& what) {
@@ -129,24 +97,19 @@ std::string too_large_for_expressions(const std::string& what) {
       what);
 }
 
-Calculator::Calculator(Variables given) : variables(std::move(given)) {
+Calculator::Calculator(Variables given, ArraysByName arrays)
+    : variables(std::move(given)), arrays_(std::move(arrays)) {
   variables.insert({{"pi", std::numbers::pi}, {"inf", HUGE_VAL}, {"nan", std::nan("")}});
 }
 
 Calculator::~Calculator() = default;
 
-void Calculator::add_array(const std::string& name, const Values& values) {
-  arrays_[name] = &values;
-}
-
 mu::Parser& Calculator::parser_for(const Formula& formula) {
   std::unique_ptr<mu::Parser>& kept = parsers_[&formula];
   if (kept) return *kept;
-  if (formula.text.size() > most_formula_bytes)
-    formula.place.refuse(fmt::format("an expression has up to {} characters", most_formula_bytes));
   auto parser = std::make_unique<mu::Parser>();
   define_operations(*parser);
-  std::set<std::string> names = names_in(formula);
+  Names names = names_in(formula);
   names.insert("i");  // An array's name alone implies it.
   for (const std::string& name : names) {
     if (const auto variable = variables.find(name); variable != variables.end())
@@ -154,7 +117,7 @@ mu::Parser& Calculator::parser_for(const Formula& formula) {
     if (const auto array = arrays_.find(name); array != arrays_.end())
       parser->DefineFunUserData(fmt::format("_{}_at", name), element_of, &*array, false);
   }
-  parser->SetExpr(translated(formula, arrays_));
+  parser->SetExpr(translated(formula, names_of(arrays_)));
   for (const auto& [name, address] : parser->GetUsedVar()) {
     if (address == nullptr)
       formula.place.refuse(

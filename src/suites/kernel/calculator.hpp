@@ -2,9 +2,8 @@
 #pragma once
 
 #include <map>
-#include <set>
 
-#include "suites/kernel/spec.hpp"
+#include "suites/kernel/syntax.hpp"
 
 namespace mu {
 class Parser;
@@ -12,23 +11,22 @@ class Parser;
 
 namespace kerngauge::suites::kernel {
 
-/// The words of a formula that are names, whatever they stand for.
-std::set<std::string> names_in(const Formula& formula);
-
 using Variables = std::map<std::string, double>;
+using ArraysByName = std::map<std::string, const Values*>;
+
+Names names_of(const ArraysByName& arrays);
 
 /// It compiles each formula once, and serves one thread.
 class Calculator {
  public:
-  explicit Calculator(Variables given = {});
+  /// For each array, `name[j]` is an element, and `name` alone is `name[i]`.
+  explicit Calculator(Variables given = {}, ArraysByName arrays = {});
   Calculator(const Calculator&) = delete;
   Calculator& operator=(const Calculator&) = delete;
   ~Calculator();
 
   /// A formula sees those that exist when it is first used, and their later values.
   Variables variables;
-  /// `name[j]` is then an element, and `name` alone is `name[i]`.
-  void add_array(const std::string& name, const Values& values);
 
   /// These throw InvalidArgument with the formula's place.
   double operator()(const Formula& formula);
@@ -39,7 +37,7 @@ class Calculator {
  private:
   mu::Parser& parser_for(const Formula& formula);
 
-  std::map<std::string, const Values*> arrays_;
+  ArraysByName arrays_;
   std::map<const Formula*, std::unique_ptr<mu::Parser>> parsers_;
 };
 

@@ -10,8 +10,6 @@
 namespace kerngauge::suites::kernel {
 namespace {
 
-using Names = std::set<std::string>;
-
 /// A negative or a fractional value is kept as a word.
 std::optional<double> number_in(const results::Value& value) {
   if (const auto* whole = std::get_if<std::uint64_t>(&value)) return static_cast<double>(*whole);
@@ -20,29 +18,6 @@ std::optional<double> number_in(const results::Value& value) {
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   return error == std::errc() && end == word.data() + word.size() ? std::optional(number)
                                                                   : std::nullopt;
-}
-
-void add_names(const std::optional<Formula>& formula, Names& names) {
-  if (formula) names.merge(names_in(*formula));
-}
-
-void add_names(const Origin& origin, Names& names) {
-  if (const auto* formula = std::get_if<Formula>(&origin)) names.merge(names_in(*formula));
-  if (const auto* uniform = std::get_if<Uniform>(&origin)) {
-    names.merge(names_in(uniform->low));
-    names.merge(names_in(uniform->high));
-  }
-}
-
-/// Directly, or through scalars.
-Names axes_among(Names names, const Spec& spec) {
-  for (auto argument = spec.arguments.rbegin(); argument != spec.arguments.rend(); ++argument) {
-    if (names.contains(argument->name)) add_names(argument->value, names);
-  }
-  std::erase_if(names, [&](const std::string& name) {
-    return std::ranges::count(spec.axes, name, &Axis::name) == 0;
-  });
-  return names;
 }
 
 }  // namespace
@@ -75,7 +50,7 @@ Values Configurer::scalar_of(const Argument& argument, const results::Params& pa
     fits = scalar.set(0, formula.integer ? Whole{*formula.integer} : Whole{*of_axis});
   } else {
     const double value = calculator_(formula);
-    if (!argument.type.is_float() && std::abs(value) >= exact_integers)
+    if (!argument.type.is_float() && std::abs(value) >= measure::exact_integers)
       formula.place.refuse(
           "an expression cannot give an integer of 2^53 or more; write it as a number");
     fits = scalar.set(0, value);
@@ -94,7 +69,7 @@ Launch Configurer::launch_of(const Call& call, const results::Params& params) {
     geometry.local[i] = calculator_.size(call.local[i], "local", 1, 1U << 20);
     // It is rounded up to whole groups, so a fraction is too.
     const double global = std::ceil(calculator_(call.global[i]));
-    if (!(global >= 1 && global <= exact_integers))
+    if (!(global >= 1 && global <= measure::exact_integers))
       call.global[i].place.refuse(fmt::format("global is {}, and must be from 1 to 2^53", global));
     geometry.groups[i] = divide_up(static_cast<std::uint64_t>(global), geometry.local[i]);
   }
@@ -139,33 +114,6 @@ Configuration Configurer::configure(const results::Params& params) {
   }
   made.variables = calculator_.variables;
   return made;
-}
-
-Names data_axes(const Spec& spec) {
-  Names names;
-  for (const Argument& argument : spec.arguments) {
-    add_names(argument.count, names);
-    add_names(argument.fill, names);
-    add_names(argument.expected, names);
-  }
-  return axes_among(std::move(names), spec);
-}
-
-std::vector<std::string> problem_axes(const Spec& spec) {
-  Names names;
-  for (const auto* formula : {&spec.bytes, &spec.ops, &spec.items}) add_names(*formula, names);
-  for (const Argument& argument : spec.arguments) {
-    if (!argument.is_output && !argument.is_scratch) add_names(argument.count, names);
-  }
-  names = axes_among(std::move(names), spec);
-  if (names.empty() && !spec.bytes && !spec.ops && !spec.items) {
-    for (const Argument& argument : spec.arguments) {
-      if (argument.is_output) add_names(argument.count, names);
-    }
-    names = axes_among(std::move(names), spec);
-  }
-  names.insert("cache");
-  return {names.begin(), names.end()};
 }
 
 }  // namespace kerngauge::suites::kernel

@@ -39,12 +39,6 @@ class Configurer {
   Calculator of_axes_;  ///< For `where`, which keeps scalars from being worked out in vain.
 };
 
-/// The axes on which the arrays and their expected values depend.
-std::set<std::string> data_axes(const Spec& spec);
-/// Those that change the job, and not how it is done: the work, or the size of an input; with
-/// neither, of an output.
-std::vector<std::string> problem_axes(const Spec& spec);
-
 std::string text_of(const results::Value& value);
 
 }  // namespace kerngauge::suites::kernel

@@ -1,20 +1,19 @@
 // What a configuration's arrays hold before a launch, and what its outputs should hold after it.
 #pragma once
 
+#include "measure/judge/input_sets.hpp"
 #include "suites/kernel/configuration.hpp"
 
 namespace kerngauge::suites::kernel {
 
-/// One for each argument.
-struct Contents {
-  std::vector<std::optional<Values>> filled;
-  std::vector<std::optional<Values>> expected;
-};
-
 /// Holds each file's type and size against its array. Throws InvalidArgument with the place.
 void check_files(const Spec& spec, const Configuration& configuration);
 
-/// Throws likewise.
-Contents contents_of(const Spec& spec, const Configuration& configuration, std::uint64_t seed);
+/// One for each argument that is an array, in the spec's order.
+std::vector<measure::Operand> operands_of(const Spec& spec, const Configuration& configuration);
+
+/// The values of those operands in one input set. Throws InvalidArgument with the place.
+measure::Contents contents_of(const Spec& spec, const Configuration& configuration,
+                              std::uint64_t seed, unsigned set);
 
 }  // namespace kerngauge::suites::kernel

@@ -33,7 +33,7 @@ std::string_view entry(std::string_view header, std::string_view key) {
 
 NpyHeader of_type(std::string_view text) {
   const std::string_view code = text.substr(1, text.find(text[0], 1) - 1);
-  for (const Element& type : elements) {
+  for (const measure::Element& type : measure::elements) {
     if (code.size() == 3 && code[1] == type.name[0] &&
         code[2] == static_cast<char>('0' + type.bytes))
       return {type, 1, code[0] == '>'};
@@ -90,9 +90,9 @@ NpyHeader read_npy_header(std::istream& file) {
   return header;
 }
 
-Values read_npy(std::istream& file) {
+measure::Values read_npy(std::istream& file) {
   const NpyHeader header = read_npy_header(file);
-  Values values(header.type, header.count);
+  measure::Values values(header.type, header.count);
   if (!file.read(reinterpret_cast<char*>(values.bytes.data()),
                  static_cast<std::streamsize>(values.bytes.size())))
     throw InvalidArgument("it cannot be read to its end");

@@ -3,12 +3,12 @@
 
 #include <istream>
 
-#include "suites/kernel/values.hpp"
+#include "measure/numbers.hpp"
 
 namespace kerngauge::suites::kernel {
 
 struct NpyHeader {
-  Element type;
+  measure::Element type;
   std::uint64_t count;
   bool big_endian;
 };
@@ -16,6 +16,6 @@ struct NpyHeader {
 /// Holds the header against the size of the rest, and leaves the stream there. Throws
 /// InvalidArgument with the cause alone.
 NpyHeader read_npy_header(std::istream& file);
-Values read_npy(std::istream& file);
+measure::Values read_npy(std::istream& file);
 
 }  // namespace kerngauge::suites::kernel

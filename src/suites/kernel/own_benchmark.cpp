@@ -1,107 +1,26 @@
 #include "suites/kernel/own_benchmark.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "suites/kernel/arrays.hpp"
-#include "suites/kernel/signature.hpp"
+#include "measure/judge/judge.hpp"
+#include "suites/kernel/own_subject.hpp"
 
 namespace kerngauge::suites::kernel {
 namespace {
 
-/// The last configuration's arrays, for the next one.
-struct Shelf {
-  Params key;
-  std::optional<Device> device;
-  std::optional<Arrays> arrays;
-};
-
-std::string reference_name(const Spec& spec) {
-  std::set<std::string> names;
+/// Against an answer of its own precision, an output's error may be hidden or doubled.
+std::vector<std::string> notes_on(const Spec& spec) {
+  std::vector<std::string> notes;
   for (const Argument& array : spec.arguments) {
-    if (const auto* file = std::get_if<DataFile>(&array.expected)) {
-      names.insert(file->path.filename().string());
-    } else if (is_given(array.expected)) {
-      names.insert("the expression");
-    } else if (array.is_output && spec.reference) {
-      names.insert("the kernel " + spec.reference->kernel);
-    }
+    if (spec.reference && array.is_output && array.type.is_float() && !is_given(array.expected) &&
+        array.reference_type != measure::f64 &&
+        array.reference_type.precision() <= array.type.precision())
+      notes.push_back(fmt::format(
+          "the error of {} is its distance from a reference in {}, which is not exact itself",
+          array.name, array.reference_type.name));
   }
-  return names.empty() ? "nothing" : fmt::to_string(fmt::join(names, " and "));
+  return notes;
 }
-
-std::unique_ptr<device::Binding> bound(const Device& device, const Launch& launch, const Call& call,
-                                       const device::OwnArguments& arguments) {
-  try {
-    return device.backend().bind(device.backend().kernel(launch.program), launch.geometry,
-                                 arguments);
-  } catch (const InvalidArgument& cause) {
-    call.place.refuse(cause.what());
-  }
-}
-
-class OwnWorkload final : public measure::Workload {
- public:
-  OwnWorkload(const Device& device, const Spec& spec, const Configuration& configuration,
-              Shelf& shelf)
-      : spec_(spec),
-        shelf_(shelf),
-        arrays_(*shelf.arrays),
-        kernel_(bound(device, configuration.launch, spec.call,
-                      arrays_.arguments(configuration, false))) {
-    if (!spec.reference) return;
-    // It is run anew for each configuration, because a macro may change what is right.
-    const Stream stream = Stream::default_of(device);
-    arrays_.prepare_reference(stream);
-    bound(device, *configuration.reference, *spec.reference, arrays_.arguments(configuration, true))
-        ->launch(stream.queue());
-    stream.finish();
-    arrays_.take_reference(spec.reference->place);
-  }
-
-  /// Arrays that no check has found sound are not kept.
-  ~OwnWorkload() override {
-    kernel_.reset();
-    if (!is_sound_) shelf_.arrays.reset();
-  }
-
-  void restore(const Stream& stream) override { arrays_.restore(stream); }
-  void launch(const Stream& stream) override {
-    kernel_->launch(stream.queue());
-    is_sound_ = false;
-  }
-  void spoil_outputs(const Stream& stream) override { arrays_.spoil(stream); }
-
-  results::Check check(const Stream& stream) override {
-    stream.finish();
-    results::Check check{.reference = reference_name(spec_)};
-    arrays_.compare_outputs(check);
-    trespasses_ = arrays_.trespasses(check);
-    is_sound_ = trespasses_.empty();
-    return check;
-  }
-
-  void annotate(results::Row& row) const override {
-    if (trespasses_.empty()) return;
-    std::vector<std::string> faults = trespasses_;
-    if (row.check->wrong != 0) faults.push_back(fmt::format("{} outputs differ", row.check->wrong));
-    row.message = fmt::to_string(fmt::join(faults, "; "));
-  }
-
-  void study(measure::energy::Session& /*session*/, results::Row& row) override {
-    if (arrays_.needs_restoring())
-      row.warnings.emplace_back(
-          "the energy includes the copies that restore the arrays between launches");
-  }
-
- private:
-  const Spec& spec_;
-  Shelf& shelf_;
-  Arrays& arrays_;
-  std::unique_ptr<device::Binding> kernel_;
-  std::vector<std::string> trespasses_;
-  bool is_sound_ = true;
-};
 
 measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& params) {
   if (!can_run(spec, device))
@@ -122,6 +41,9 @@ measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& 
           .launch = device::Launch{configuration.launch.program,
                                    static_cast<unsigned>(grid),
                                    {.memory_bytes = configuration.bytes.value_or(0)}},
+          .helper_programs = measure::Inspector::programs(device),
+          .notes = notes_on(spec),
+          .warnings = spec.warnings,
           .wants_clean_cache = true,
           .is_latency = !configuration.ops && !configuration.items && !configuration.bytes,
           .is_unchecked = spec.unchecked().has_value()};
@@ -129,28 +51,8 @@ measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& 
 
 std::unique_ptr<measure::Workload> prepare(const Spec& spec, Shelf& shelf, const Device& device,
                                            const Params& params, std::uint64_t seed) {
-  const Configuration configuration = Configurer(spec).configure(params);
-  check_signature(spec, spec.call,
-                  device.backend().kernel(configuration.launch.program).parameters);
-  if (spec.reference)
-    check_signature(spec, *spec.reference,
-                    device.backend().kernel(configuration.reference->program).parameters);
-
-  Params key{{"", seed}};
-  for (const std::string& axis : data_axes(spec))
-    key.emplace_back(axis, *results::find(params, axis));
-  if (!shelf.arrays || shelf.key != key || shelf.device != device) {
-    shelf.arrays.reset();
-    shelf.arrays.emplace(device, spec, configuration, seed);
-    shelf.key = std::move(key);
-    shelf.device = device;
-  }
-  try {
-    return std::make_unique<OwnWorkload>(device, spec, configuration, shelf);
-  } catch (const InvalidArgument&) {
-    shelf.arrays.reset();  // The reference kernel may have spoilt them.
-    throw;
-  }
+  const Stream stream = Stream::default_of(device);
+  return std::make_unique<measure::Judge>(stream, own_subject(spec, shelf, stream, params, seed));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "suites/kernel/spec.hpp"
 
 #include "device/compile_cache.hpp"
+#include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/files.hpp"
 #include "suites/kernel/toml_table.hpp"
 #include "system/sizes.hpp"
@@ -32,9 +33,10 @@ fs::path path_in(std::string text, const fs::path& folder) {
 
 Element type_in(const toml::node& node) {
   const auto* const type =
-      std::ranges::find(elements, system::lower_case(text_of(node)), &Element::name);
-  if (type == elements.end())
-    place_of(node).refuse("the type must be f16, f32, f64, i8 to i64, or u8 to u64");
+      std::ranges::find(measure::elements, system::lower_case(text_of(node)), &Element::name);
+  if (type == measure::elements.end())
+    place_of(node).refuse(
+        "the type must be f16, bf16, f32, f64, e4m3, e5m2, i8 to i64, or u8 to u64");
   return *type;
 }
 
@@ -88,7 +90,10 @@ std::vector<Axis> axes_in(const toml::node& node) {
   return axes;
 }
 
-Tolerance tolerance_in(const toml::node& node, const Element& type) {
+measure::Tolerance tolerance_in(const toml::node& node, const Element& type) {
+  if (node.is_string() && system::lower_case(text_of(node)) == "auto") return {.is_auto = true};
+  if (!node.is_table())
+    place_of(node).refuse("a tolerance is \"auto\", or a table such as { ulp = 2, abs = 1e-6 }");
   const TomlTable table(node, {"ulp", "abs", "rel"});
   if (table.find("ulp") != nullptr && !type.is_float())
     table.place().refuse("an integer has no ulp; use abs");
@@ -98,7 +103,7 @@ Tolerance tolerance_in(const toml::node& node, const Element& type) {
       table.place().refuse(fmt::format("'{}' must be a number from 0 up", key));
     return value;
   };
-  return {bound("ulp"), bound("abs"), bound("rel")};
+  return {{bound("ulp"), bound("abs"), bound("rel")}};
 }
 
 Origin origin_in(const TomlTable& table, const char* formula_key, const char* file_key,
@@ -262,6 +267,7 @@ Spec read_spec(const fs::path& path) {
   }
   require_named(spec.call, spec, all_text);
   if (spec.reference) require_named(*spec.reference, spec, all_text);
+  spec.warnings = idle_axis_warnings(spec, all_text);
   spec.fingerprint = fingerprint_of(text, spec);
   return spec;
 }

@@ -4,10 +4,14 @@
 #include <variant>
 
 #include "device/own_kernel.hpp"
+#include "measure/judge/operand.hpp"
 #include "results/params.hpp"
-#include "suites/kernel/values.hpp"
 
 namespace kerngauge::suites::kernel {
+
+using measure::Element;
+using measure::Values;
+using measure::Whole;
 
 /// A line of the spec.
 struct Place {
@@ -23,6 +27,8 @@ struct Formula {
   std::string text;
   Place place;
   std::optional<std::int64_t> integer;  ///< A plain one, which a double may not hold.
+  /// Set for a part of a formula. Messages still show the whole `text`.
+  std::optional<std::string> computed;
 };
 
 struct DataFile {
@@ -39,13 +45,6 @@ using Origin = std::variant<std::monostate, Formula, DataFile, Uniform>;
 
 inline bool is_given(const Origin& origin) { return origin.index() != 0; }
 
-/// A result within any one of them is right.
-struct Tolerance {
-  double ulp = 0;
-  double absolute = 0;
-  double relative = 0;
-};
-
 struct Argument {
   std::string name;
   Element type;
@@ -57,7 +56,7 @@ struct Argument {
   bool is_output = false;
   bool is_scratch = false;  ///< The kernel may write it, and nothing checks it.
   Element reference_type;
-  Tolerance tolerance;
+  measure::Tolerance tolerance;
 };
 
 /// A kernel of the source, and its launch.
@@ -87,7 +86,8 @@ struct Spec {
   std::optional<Formula> bytes, ops, items;
   std::vector<Axis> axes;
   std::vector<Argument> arguments;
-  std::string fingerprint;  ///< Of its text and of every file that it leads to.
+  std::string fingerprint;            ///< Of its text and of every file that it leads to.
+  std::vector<std::string> warnings;  ///< For each of its rows.
 
   /// The first output that nothing checks, or the kernel if it has none.
   [[nodiscard]] std::optional<Place> unchecked() const;

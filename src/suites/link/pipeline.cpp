@@ -7,7 +7,7 @@
 #include "measure/comparison.hpp"
 #include "measure/guarded_host.hpp"
 #include "measure/random_data.hpp"
-#include "measure/statistics.hpp"
+#include "measure/sampler.hpp"
 #include "ops/cipher.hpp"
 #include "ops/openssl.hpp"
 #include "suites/link/link.hpp"
@@ -116,14 +116,8 @@ class Streamed final : public measure::Workload {
 
   /// The median of three runs.
   [[nodiscard]] double rate_of(const std::function<void()>& run, const Stream& stream) const {
-    std::vector<double> seconds;
-    while (seconds.size() < 3) {
-      const Stopwatch watch;
-      run();
-      stream.finish();
-      seconds.push_back(watch.elapsed().count());
-    }
-    return static_cast<double>(bytes_) / measure::median(seconds);
+    measure::Sampler sampler(stream, {.timer = {measure::Timer::Method::host}, .fewest = 3}, {run});
+    return static_cast<double>(bytes_) / sampler.run().value().median;
   }
 
   /// The same pieces with no kernel, on enough streams that the two directions overlap.

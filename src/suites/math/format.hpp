@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "measure/numbers.hpp"
+
 namespace kerngauge::suites::math {
 
 using Bits = std::uint64_t;
@@ -16,6 +18,13 @@ using Arguments = std::array<Bits, 2>;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 struct Format {
+  constexpr Format() : Format(measure::f32) {}
+  constexpr explicit Format(const measure::Element& type)
+      : name(type.name.data()),  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal.
+        bytes(type.bytes),
+        fraction_bits(static_cast<int>(type.fraction_bits)),
+        most_exponent((1 << (type.exponent_bits - 1)) - 1) {}
+
   const char* name;
   unsigned bytes;
   int fraction_bits;
@@ -62,7 +71,7 @@ struct Format {
   }
 };
 
-inline constexpr Format f32{"f32", 4, 23, 127};
-inline constexpr Format f64{"f64", 8, 52, 1023};
+inline constexpr Format f32{measure::f32};
+inline constexpr Format f64{measure::f64};
 
 }  // namespace kerngauge::suites::math

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "measure/statistics.hpp"
-#include "measure/timer.hpp"
+#include "measure/sampler.hpp"
 #include "suites/math/sweep.hpp"
 
 namespace kerngauge::suites::math {
@@ -67,18 +66,15 @@ class MathWorkload final : public measure::Workload {
                            std::span<const Call> replayed, const Stream& stream,
                            std::vector<results::Comparison>& all) {
     using enum measure::Timer::Method;
-    measure::Timer timer(stream, variant.native ? host : gated_events, Seconds(1));
-    const Stopwatch watch;
-    bool noisy = true;
-    for (std::size_t count = 0;
-         count < measure::fewest_samples || (noisy && watch.elapsed() < Seconds(0.1)); ++count) {
-      loop.spoil(stream);
-      timer.sample([&] { loop.launch(variant, stream); });
-      noisy = measure::uncertainty(timer.samples()) > 0.02;
-    }
-    const results::Check check = loop.check(replayed, stream);
-    if (check.is_clean())
-      all.push_back({name, loop.plan().calls() / measure::median(timer.samples()), noisy});
+    measure::Sampler sampler(
+        stream,
+        {.timer = {variant.native ? host : gated_events},
+         .wanted_uncertainty = 0.02,
+         .patience = Seconds(0.1)},
+        {.launch = [&] { loop.launch(variant, stream); }, .before = [&] { loop.spoil(stream); }});
+    const double median = sampler.run().value().median;
+    if (loop.check(replayed, stream).is_clean())
+      all.push_back({name, loop.plan().calls() / median, sampler.is_noisy()});
   }
 
   Task task_;

@@ -56,6 +56,7 @@ class Repetition final : public measure::Workload {
     results::Check check = checked_launch(stream);
     if (check.wrong != 0) return check;
     check.checked = check.total = launches_ * (out_.size() / 8);
+    check.launches = launches_;
     log_.report(check, stream);
     return check;
   }

@@ -77,7 +77,8 @@ class Churning final : public measure::Workload {
 
   results::Check check(const Stream& stream) override {
     results::Check check{.reference = "the words that were written"};
-    check.checked = check.total = (turn_ - first_turn_ - 1) * (bytes_ / 8);
+    check.launches = check.input_sets = turn_ - first_turn_ - 1;
+    check.checked = check.total = *check.launches * (bytes_ / 8);
     log_.report(check, stream);
     // A kernel that does nothing finds no fault either, so the host looks at each piece's end.
     std::uint64_t end = 0;

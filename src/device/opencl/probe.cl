@@ -1,0 +1,25 @@
+// Follows a user's source, and has the compiler tell what a type of the user's own stands for. The
+// answer is the group size that an empty kernel requires, so nothing has to run: its first side is
+// the type's size, up to 9, and its second is 2 for half, 3 for float and so on, or else 1.
+
+#define KG_IS __builtin_types_compatible_p
+#define KG_IS_INTEGER(T, S) (KG_IS(T, S) || KG_IS(T, unsigned S))
+#define KG_IS_VECTOR(T, S) \
+  (KG_IS(T, S##2) || KG_IS(T, S##3) || KG_IS(T, S##4) || KG_IS(T, S##8) || KG_IS(T, S##16))
+#ifdef cl_khr_fp64
+#define KG_IF_F64(test) (test)
+#else
+#define KG_IF_F64(test) 0
+#endif
+
+#define KG_SCALAR_CODE(T)                                                                 \
+  (1 + KG_IS(T, half) + 2 * KG_IS(T, float) + 3 * KG_IF_F64(KG_IS(T, double)) +           \
+   4 * KG_IS_INTEGER(T, char) + 5 * KG_IS_INTEGER(T, short) + 6 * KG_IS_INTEGER(T, int) + \
+   7 * KG_IS_INTEGER(T, long))
+#define KG_LANE_CODE(T) \
+  (KG_SCALAR_CODE(T) + 2 * KG_IS_VECTOR(T, float) + 3 * KG_IF_F64(KG_IS_VECTOR(T, double)))
+
+#define KG_PROBE(name, size, code) \
+  __kernel __attribute__((reqd_work_group_size(size, code, 1))) void name(void) {}
+#define KG_PROBE_VALUE(name, T) KG_PROBE(name, sizeof(T) > 8 ? 9 : sizeof(T), KG_SCALAR_CODE(T))
+#define KG_PROBE_POINTER(name, T) KG_PROBE(name, 1, KG_LANE_CODE(__typeof__(*(T)0)))

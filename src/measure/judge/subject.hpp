@@ -1,0 +1,62 @@
+// What the judge needs of a computation. Input sets have numbers, and a number always gives the
+// same inputs.
+#pragma once
+
+#include "measure/judge/inspector.hpp"
+#include "measure/judge/operand.hpp"
+#include "results/results.hpp"
+
+namespace kerngauge::measure {
+
+/// What is known of one output under one input set.
+struct Expectation {
+  Answer answer;
+  /// The error of a reference that computes in the output's own type, where the answer is exact.
+  std::optional<Tally> of_reference;
+  /// What the output holds before a launch, unless that is poison.
+  std::optional<Store> start;
+};
+
+/// One for each operand. Only outputs that something checks have a value.
+using Expectations = std::vector<std::optional<Expectation>>;
+
+/// Bytes that a launch wrote where it must not.
+struct Trespass {
+  std::uint64_t bytes;
+  std::string where;  ///< As in "outside y".
+};
+
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  [[nodiscard]] virtual std::span<const Operand> operands() const = 0;
+  /// How many sets, from number 0 on, it can hold at once. Any other set takes the last one's
+  /// place.
+  [[nodiscard]] virtual unsigned input_sets() const = 0;
+
+  /// Makes the set if need be. The result is valid until another set is asked for.
+  virtual const Expectations& expectations(unsigned set) = 0;
+  /// Works out the set's answers again if they were taken over from another subject, and then gives
+  /// true. The judge asks before it blames a launch. The outputs must stay as they are.
+  virtual bool renew_answers(unsigned set) = 0;
+
+  /// Readies a launch on this set: its inputs are in place, and all else is poisoned.
+  virtual void reset(unsigned set) = 0;
+  /// Puts back only what a launch both reads and writes.
+  virtual void restore() = 0;
+  virtual void launch() = 0;
+
+  /// What the last launch left.
+  [[nodiscard]] virtual Store output(std::size_t operand) const = 0;
+  virtual std::vector<Trespass> trespasses() = 0;
+
+  /// Whether the answers come from the very code and launch that is judged.
+  [[nodiscard]] virtual bool is_own_reference() const = 0;
+  /// What the answers come from, as in "the expression".
+  [[nodiscard]] virtual std::string reference_name() const = 0;
+  /// What the user can do about a flaw.
+  [[nodiscard]] virtual std::string remedy_for(results::Flaw flaw) const = 0;
+};
+
+}  // namespace kerngauge::measure
