@@ -2,7 +2,6 @@
 #include "device/compile_cache.hpp"
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/nvrtc.hpp"
-#include "measure/timer.hpp"
 #include "run/plan.hpp"
 #include "run/programs.hpp"
 #include "system/text.hpp"
@@ -37,7 +36,6 @@ ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& argu
   for (const auto& plan : run::make_plan(benchmarks, devices, arguments.settings, arguments.full)) {
     auto programs = run::programs_of(catalog, plan.device, plan.rows);
     programs.push_back(device::cuda::gate_program());
-    programs.push_back(measure::Timer::trial_program());
     system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
       const Stopwatch watch;
       const auto binary = Nvrtc::newest().compile(programs[i], plan.device);

@@ -3,6 +3,8 @@
 #include <kerngauge/error.hpp>
 #include <set>
 
+#include "measure/timer.hpp"
+
 namespace kerngauge::run {
 
 std::vector<device::Program> programs_of(const suites::Catalog& catalog, const DeviceInfo& device,
@@ -20,6 +22,7 @@ std::vector<device::Program> programs_of(const suites::Catalog& catalog, const D
     std::vector<device::Program> wanted = std::move(work.helper_programs);
     wanted.insert(wanted.end(), work.other_programs.begin(), work.other_programs.end());
     if (work.launch) wanted.push_back(work.launch->program);
+    if (work.cost()) wanted.push_back(measure::Timer::trial_program());
     for (const device::Program& program : wanted) {
       if (seen.insert(identity(program)).second) programs.push_back(program);
     }

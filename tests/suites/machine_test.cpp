@@ -182,9 +182,9 @@ TEST_P(Machine, KernelsThatWereBuiltAheadAreNotBuiltAgain) {
   double done = 0;
   run::compile_ahead(suites::catalog(), counting, rows, [&](double share) { done = share; });
   EXPECT_EQ(done, 1);
-  EXPECT_EQ(builds, 2) << "one row is unsupported, and two share a kernel";
+  EXPECT_EQ(builds, 3) << "one row is unsupported, two share a kernel, and the timer has one";
   EXPECT_EQ(measured(counting, named("memory/l1"), small).status, Status::ok);
-  EXPECT_EQ(builds, 2);
+  EXPECT_EQ(builds, 3);
 }
 
 TEST_P(Machine, ALatencyIsShownAsATime) {
