@@ -19,7 +19,8 @@
 #define KG_LANE_CODE(T) \
   (KG_SCALAR_CODE(T) + 2 * KG_IS_VECTOR(T, float) + 3 * KG_IF_F64(KG_IS_VECTOR(T, double)))
 
+// NVIDIA's compiler cannot describe the arguments of a kernel that has none, and fails.
 #define KG_PROBE(name, size, code) \
-  __kernel __attribute__((reqd_work_group_size(size, code, 1))) void name(void) {}
+  __kernel __attribute__((reqd_work_group_size(size, code, 1))) void name(int kg_unused) {}
 #define KG_PROBE_VALUE(name, T) KG_PROBE(name, sizeof(T) > 8 ? 9 : sizeof(T), KG_SCALAR_CODE(T))
 #define KG_PROBE_POINTER(name, T) KG_PROBE(name, 1, KG_LANE_CODE(__typeof__(*(T)0)))
