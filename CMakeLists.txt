@@ -60,13 +60,17 @@ endif()
 # The library: devices and operations.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/system/*.cpp src/device/*.cpp src/ops/*.cpp)
 add_library(kerngauge STATIC ${library_sources})
-add_library(kerngauge::kerngauge ALIAS kerngauge)
 target_include_directories(kerngauge PUBLIC include)
 target_compile_features(kerngauge PUBLIC cxx_std_20)
 target_precompile_headers(kerngauge PRIVATE ${common_headers})
 compile_by_folder(kerngauge)
 target_link_libraries(kerngauge PRIVATE kerngauge_private OpenCL::OpenCL OpenSSL::Crypto TBB::tbb
                                         Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(kerngauge_public INTERFACE)
+add_library(kerngauge::kerngauge ALIAS kerngauge_public)
+target_link_libraries(kerngauge_public INTERFACE kerngauge)
+include(cmake/measure.cmake)
 
 if(KERNGAUGE_PROGRAM)
   include(cmake/program.cmake)

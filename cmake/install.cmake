@@ -18,7 +18,9 @@ endfunction()
 
 # Installed, the library is a shared one, so that its users need none of its dependencies' headers.
 add_library(kerngauge_shared SHARED cmake/shared.cpp)
-target_link_libraries(kerngauge_shared PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kerngauge>)
+target_link_libraries(kerngauge_shared PRIVATE kerngauge_public)
+set_target_properties(kerngauge_shared PROPERTIES LINK_LIBRARY_OVERRIDE
+                      WHOLE_ARCHIVE,kerngauge,kerngauge_measure,kerngauge_report)
 target_compile_features(kerngauge_shared INTERFACE cxx_std_20)
 set_target_properties(kerngauge_shared PROPERTIES OUTPUT_NAME kerngauge EXPORT_NAME kerngauge
                       VERSION ${PROJECT_VERSION}

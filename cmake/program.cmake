@@ -1,25 +1,13 @@
 # The programs, and all that only they need.
 find_package(CLI11 REQUIRED)
 find_package(muparser 2.3.3 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 # Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
 find_library(NTL_LIBRARY ntl REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_path(CHART_JS_DIR chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 embed_file(${CHART_JS_DIR} chart.min.js ${PROJECT_BINARY_DIR}/embedded)
-
-# How things are measured and judged, and the record of it. It needs only headers beyond the library.
-file(GLOB_RECURSE measure_sources CONFIGURE_DEPENDS src/results/*.cpp src/measure/*.cpp)
-add_library(kerngauge_measure STATIC ${measure_sources})
-target_include_directories(kerngauge_measure SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR})
-target_precompile_headers(kerngauge_measure PRIVATE ${common_headers})
-compile_by_folder(kerngauge_measure)
-target_link_libraries(kerngauge_measure PUBLIC kerngauge kerngauge_private
-                                        PRIVATE nlohmann_json::nlohmann_json)
 
 # What is measured.
 file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/suites/*.cpp)
@@ -33,7 +21,7 @@ target_link_libraries(kerngauge_suites PUBLIC kerngauge_measure
 target_link_libraries(kerngauge_suites PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 
 # The tool, less its main function, so that tests can build it around faulty benchmarks.
-file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/run/*.cpp src/report/*.cpp src/cli/*.cpp)
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/run/*.cpp src/report/page/*.cpp src/cli/*.cpp)
 list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kerngauge_tool STATIC ${tool_sources})
 target_precompile_headers(kerngauge_tool PRIVATE ${common_headers})
@@ -41,7 +29,7 @@ compile_by_folder(kerngauge_tool)
 # No figure depends on its speed, and this halves its build.
 target_compile_options(kerngauge_tool PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(kerngauge_tool PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kerngauge_tool PUBLIC kerngauge_suites
+target_link_libraries(kerngauge_tool PUBLIC kerngauge_suites kerngauge_report
                                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(kerngauge_program src/cli/main.cpp)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kerngauge/aes.hpp>
+#include <kerngauge/bench.hpp>
 #include <kerngauge/buffer.hpp>
 #include <kerngauge/des.hpp>
 #include <kerngauge/device.hpp>

@@ -13,5 +13,6 @@ void bind_ciphers(nb::module_& module);
 void bind_hashes(nb::module_& module);
 void bind_field(nb::module_& module);
 void bind_array(nb::module_& module);
+void bind_bench(nb::module_& module);
 
 }  // namespace kerngauge::python

@@ -2,7 +2,7 @@
 #include <kerngauge/error.hpp>
 
 #include "bindings.hpp"
-#include "device/cuda/nvrtc.hpp"
+#include "device/cuda/toolkit.hpp"
 
 namespace kerngauge::python {
 namespace {
@@ -26,12 +26,13 @@ void bind_all(nb::module_& module) {
   nb::register_exception_translator(translate);
   module.attr("__version__") = KERNGAUGE_VERSION;
   module.def("_also_search_for_nvrtc",
-             [](const nb::bytes& folders) { device::cuda::Nvrtc::also_search(folders.c_str()); });
+             [](const nb::bytes& folders) { device::cuda::also_search(folders.c_str()); });
   bind_devices(module);
   bind_ciphers(module);
   bind_hashes(module);
   bind_array(module);
   bind_field(module);
+  bind_bench(module);
 }
 
 }  // namespace

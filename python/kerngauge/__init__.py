@@ -1,6 +1,7 @@
 """Bulk AES, DES, hashes and GF(2^n) on CUDA, OpenCL and the CPU, and checked benchmarks.
 
-Every entry point takes `device=`: "cuda:0", "opencl:0" or "cpu", by default the best GPU.
+`bench` times and checks any function of arrays. Every other entry point takes
+`device=`: "cuda:0", "opencl:0" or "cpu", by default the best GPU.
 No driver is loaded until a call needs it.
 """
 
@@ -10,18 +11,38 @@ from . import _core
 from ._core import AES, DES, DeviceInfo, GF2n, GF2nArray, devices, hash_many, synchronize
 from ._program import nvrtc_folders, run
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._bench import Result, bench, save
+else:
+
+    def __getattr__(name: str) -> object:
+        # Importing these would take longer than all the rest of the package.
+        if name not in ("Result", "bench", "save"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import _bench
+
+        return getattr(_bench, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
 __all__ = [
     "AES",
     "DES",
     "DeviceInfo",
     "GF2n",
     "GF2nArray",
+    "Result",
+    "bench",
     "devices",
     "hash_many",
     "run",
+    "save",
     "synchronize",
 ]
 __version__: str = _core.__version__
 
 _core._also_search_for_nvrtc(os.fsencode(nvrtc_folders()))
-del os, nvrtc_folders
+del TYPE_CHECKING, os, nvrtc_folders

@@ -18,12 +18,12 @@ _WRONG_CALL = 2
 
 
 def nvrtc_folders() -> str:
-    """Where NVIDIA's wheels for CUDA 13 and 12 have put NVRTC, parted by colons."""
+    """Where NVIDIA's wheels for CUDA 13 and 12 have put NVRTC and CUPTI, parted by colons."""
     folders = (
         os.path.join(root, "nvidia", package, "lib")
         for root in sys.path
         if os.path.isabs(root)
-        for package in ("cu13", "cuda_nvrtc")
+        for package in ("cu13", "cuda_nvrtc", "cuda_cupti")
     )
     return ":".join(filter(os.path.isdir, folders))
 

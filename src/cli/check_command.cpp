@@ -71,7 +71,7 @@ ExitStatus check_command(const suites::Catalog& catalog, const Arguments& argume
   std::vector<results::Part> begun;
   for (const DeviceInfo& device : devices) {
     members.push_back({"", run::hardware_of(device)});
-    begun.push_back({"", run::begin_document({device}, arguments.options, arguments.typed)});
+    begun.push_back({"", measure::begin_document({device}, arguments.options, arguments.typed)});
   }
   const std::vector<run::Seat> seats = run::seats_of(members);
   const auto lost = arguments.devices.empty() ? run::lost_gpus(devices) : std::nullopt;

@@ -18,7 +18,7 @@ enum ExitStatus : std::uint8_t { all_well = 0, failed = 1, wrong_call = 2 };
 struct Tuning {
   std::string spec;
   std::string objective = "time";
-  std::optional<std::string> budget, resume;
+  std::optional<std::string> budget, resume, reference;
 };
 
 struct Arguments {

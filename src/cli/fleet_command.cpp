@@ -59,7 +59,7 @@ struct Post {
     const auto failures = ranks.share(is_wrong_call ? failure : "");
     if (std::ranges::count(failures, "") == 0) throw InvalidArgument(failures[0]);
 
-    const auto hosts = ranks.share(run::host_name());
+    const auto hosts = ranks.share(measure::host_name());
     const auto hardware = ranks.share(failure.empty() ? run::hardware_of(device) : "");
     std::vector<run::Member> members;
     for (std::size_t i = 0; i < hosts.size(); ++i) members.push_back({hosts[i], hardware[i]});
@@ -134,7 +134,7 @@ ExitStatus fleet_command(const suites::Catalog& catalog, const Arguments& argume
   const Post post(catalog, arguments, checks, ranks);
   catch_stop_signals();
   if (leader.outputs)
-    leader.outputs->begin(run::begin_document({}, arguments.options, arguments.typed));
+    leader.outputs->begin(measure::begin_document({}, arguments.options, arguments.typed));
   const run::Checkup checkup{catalog, arguments.options, arguments.soak, arguments.typed};
   std::vector<std::string> texts = ranks.gather(to_json(own_part(checkup, checks, post, ranks)));
   if (!leader.outputs) return all_well;

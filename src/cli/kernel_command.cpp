@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
 #include "cli/showing.hpp"
-#include "device/registry.hpp"
 #include "results/ranking.hpp"
 #include "results/reading.hpp"
-#include "run/quantities.hpp"
+#include "run/own_file.hpp"
 #include "run/tuner.hpp"
-#include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/own_benchmark.hpp"
+#include "system/quantities.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::cli {
@@ -22,35 +21,10 @@ run::Budget budget_in(const std::optional<std::string>& text) {
   if (!text) return {};
   const std::string plain = system::trimmed(*text);
   if (plain.empty() || plain.find_first_not_of("0123456789") != std::string::npos)
-    return {.time = run::parse_duration(plain)};
-  if (run::parse_size(plain) == 0)
+    return {.time = system::parse_duration(plain)};
+  if (system::parse_size(plain) == 0)
     throw InvalidArgument("--budget takes a time, or at least 1 configuration");
-  return {.configurations = run::parse_size(plain)};
-}
-
-/// By default CUDA's first, else the largest GPU, else any that can.
-std::vector<DeviceInfo> devices_for(const Spec& spec, const std::vector<std::string>& ids) {
-  const auto can = [&](const DeviceInfo& device) { return can_run(spec, device); };
-  if (ids.empty() && can(device::best_device())) return {device::best_device()};
-  const bool any = ids.empty() || std::ranges::any_of(ids, [](const auto& id) {
-                     return system::lower_case(id) == "all";
-                   });
-  std::vector<DeviceInfo> chosen = any ? devices() : run::select_devices(ids);
-  const auto needs = spec.source->language == device::Language::cuda ? "a CUDA device"
-                     : spec.source->language == device::Language::opencl
-                         ? "an OpenCL device"
-                         : "a CUDA or OpenCL device";
-  if (const auto unable = std::ranges::find_if_not(chosen, can); !any && unable != chosen.end())
-    throw InvalidArgument(fmt::format("{} cannot run {}, which needs {}", unable->id,
-                                      spec.source->path.string(), needs));
-  std::erase_if(chosen, std::not_fn(can));
-  if (chosen.empty())
-    throw Unsupported(fmt::format("{} needs {}; `kerngauge devices` says what is missing",
-                                  spec.source->path.string(), needs));
-  if (!ids.empty()) return chosen;
-  return {std::ranges::max(chosen, {}, [](const DeviceInfo& device) {
-    return std::pair(device.is_gpu, device.compute_units);
-  })};
+  return {.configurations = system::parse_size(plain)};
 }
 
 /// Why the rows of `earlier` cannot stand beside those that `fresh` will get.
@@ -102,26 +76,25 @@ ExitStatus kernel_command(Arguments arguments) {
   const run::Budget budget = budget_in(asked.budget);
   Outputs outputs(arguments, Outputs::Checkpoints::sparing);
 
-  const Spec spec = suites::kernel::read_spec(asked.spec);
-  if (const auto place = spec.unchecked(); place && !options.unchecked)
-    place->refuse(
-        "nothing checks the output; give it expect, expect_file or a reference kernel, or pass "
-        "--unchecked");
-  const run::Space space(spec, arguments.settings);
+  const run::OwnRequest request{asked.spec, asked.reference, arguments.settings, arguments.devices,
+                                options};
+  const bool is_python = system::lower_case(asked.spec).ends_with(".py");
+  const run::OwnFile own = is_python ? run::own_python(request) : run::own_spec(request);
+  const run::Space& space = own.space;
+  const std::vector<DeviceInfo>& devices = own.devices;
   const std::size_t count = space.points().size();
   if (count > run::most_rows && !budget)
-    spec.call.place.refuse(
+    own.place.refuse(
         fmt::format("that is {} configurations, and a run has up to {} rows; give a --budget",
                     count, run::most_rows));
-  const std::vector<DeviceInfo> devices = devices_for(spec, arguments.devices);
 
-  results::Document begun = run::begin_document(devices, options, arguments.typed);
+  results::Document begun = measure::begin_document(devices, options, arguments.typed);
   begun.tuning = {.spec = asked.spec,
-                  .fingerprint = spec.fingerprint,
+                  .fingerprint = own.fingerprint,
                   .objective = asked.objective,
                   .configurations = count,
-                  .problem_axes = problem_axes(spec)};
-  if (asked.resume && !spec.source->is_traced)
+                  .problem_axes = own.problem_axes};
+  if (asked.resume && !own.is_traced)
     throw InvalidArgument(
         "cannot resume: a macro or an option names an include, so a change of it would go unseen");
   if (asked.resume) resume(*asked.resume, space, begun);
@@ -134,8 +107,7 @@ ExitStatus kernel_command(Arguments arguments) {
   const ExitStatus status = show_run(
       arguments, outputs, total - std::min(total, begun.results.size()),
       [&](const run::Observer& observer) {
-        run::Runner runner(std::move(begun), options, observer,
-                           {"--spec=" + asked.spec, "--fingerprint=" + spec.fingerprint});
+        run::Runner runner(std::move(begun), options, observer, own.worker);
         runner.document.complete = std::ranges::all_of(
             devices, [&](const DeviceInfo& device) { return tune(sweep, device, runner); });
         has_scores = std::ranges::any_of(runner.document.results, [&](const results::Row& row) {

@@ -6,8 +6,8 @@
 #include <kerngauge/error.hpp>
 
 #include "cli/commands.hpp"
-#include "run/quantities.hpp"
 #include "run/worker.hpp"
+#include "system/quantities.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::cli {
@@ -56,9 +56,9 @@ std::uint64_t parse_seed(const std::string& text) {
 
 void add_sampling(CLI::App& command, measure::Options& options) {
   add_value(command, "--min-time", "TIME", "Sample each row for at least this long; default: 200ms",
-            [&](const std::string& text) { options.min_time = run::parse_duration(text); });
+            [&](const std::string& text) { options.min_time = system::parse_duration(text); });
   add_value(command, "--timeout", "TIME", "Give a row up after this long; default: 30s",
-            [&](const std::string& text) { options.timeout = run::parse_duration(text); });
+            [&](const std::string& text) { options.timeout = system::parse_duration(text); });
   add_value(command, "--seed", "N", "Seed of the keys and the data; default: 1",
             [&](const std::string& text) { options.seed = parse_seed(text); });
 }
@@ -110,12 +110,12 @@ CLI::App& add_check(CLI::App& app, Arguments& arguments) {
   command.get_option("--device")
       ->description("cuda:0, opencl:0, cpu, a comma list or all; default: every GPU, else cpu");
   add_value(command, "--for", "TIME", "Soak the devices for this long; default: 20s",
-            [&](const std::string& text) { arguments.soak.time = run::parse_duration(text); });
+            [&](const std::string& text) { arguments.soak.time = system::parse_duration(text); });
   add_value(
       command, "--memory", "SIZE",
       "Soak this much of each device's memory; default: most of what is free",
       [&](const std::string& text) {
-        arguments.soak.bytes = run::parse_size(text);
+        arguments.soak.bytes = system::parse_size(text);
         if (arguments.soak.bytes == 0U || arguments.soak.bytes > 16 * TiB)
           throw InvalidArgument(fmt::format("--memory takes 1 byte to 16TiB, not '{}'", text));
       });
@@ -145,7 +145,7 @@ CLI::App& add_compare(CLI::App& app, Arguments& arguments) {
       arguments.inputs.push_back(file);
     })->required();
   add_value(command, "--threshold", "PERCENT", "A row may be this much worse; default: 5%",
-            [&](const std::string& text) { arguments.threshold = run::parse_percentage(text); });
+            [&](const std::string& text) { arguments.threshold = system::parse_percentage(text); });
   add_outputs(command, arguments, false);
   return command;
 }
@@ -153,9 +153,13 @@ CLI::App& add_compare(CLI::App& app, Arguments& arguments) {
 CLI::App& add_kernel(CLI::App& app, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand("kernel", "Measure, check and tune your own kernel");
   Tuning& tuning = arguments.tuning;
-  command.add_option("SPEC", tuning.spec, "The kernel's description, a TOML file")
+  command.add_option("SPEC", tuning.spec, "The kernel's description in TOML, or a Python file")
       ->type_name("")
       ->required();
+  command
+      .add_option("--reference", tuning.reference,
+                  "The problem that a Python file solves, in KernelBench's form")
+      ->type_name("FILE");
   add_devices(command, arguments);
   command.get_option("--device")
       ->description("cuda:0, opencl:0, a comma list or all; default: the best that can run it");

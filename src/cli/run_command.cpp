@@ -12,7 +12,7 @@ ExitStatus run_command(const suites::Catalog& catalog, const Arguments& argument
   std::size_t total = 0;
   for (const auto& part : plan) total += part.rows.size();
   return show_run(arguments, outputs, total, [&](const run::Observer& observer) {
-    run::Runner runner(run::begin_document(devices, arguments.options, arguments.typed),
+    run::Runner runner(measure::begin_document(devices, arguments.options, arguments.typed),
                        arguments.options, observer);
     runner.document.complete = std::ranges::all_of(
         plan, [&](const run::DevicePlan& part) { return runner.measure(part.device, part.rows); });

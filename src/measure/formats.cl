@@ -30,6 +30,13 @@ KG_FUNCTION u64 kg_bits_of(double value) {
   return both.bits;
 }
 
+// SplitMix64's finaliser.
+KG_FUNCTION u64 kg_mixed(u64 x) {
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  x = (x ^ x >> 27) * 0x94d049bb133111eb;
+  return x ^ x >> 31;
+}
+
 KG_FUNCTION double kg_power_of_two(int exponent) {
   return kg_double_of((u64)(exponent + 1023) << 52);
 }
@@ -65,6 +72,29 @@ KG_FUNCTION double kg_rounded(KgFormat format, double value) {
       1.5 * kg_power_of_two(kg_exponent(format, value) - (int)format.fraction_bits + 52);
   const double size = fabs(value) + shifter - shifter;
   return copysign(size > kg_largest(format) ? kg_infinity() : size, value);
+}
+
+// The encoding of a float that is rounded so. A format with no infinity has a NaN in its place.
+KG_FUNCTION u64 kg_encoded(KgFormat format, double value) {
+  if (format.bytes == 8) return kg_bits_of(value);
+  const u64 sign = kg_bits_of(value) >> 63 << (8 * format.bytes - 1);
+  const u64 nan = ((u64)1 << (8 * format.bytes - 1)) - 1;
+  const double size = fabs(kg_rounded(format, value));
+  if (!kg_is_finite(size))
+    return size == size && format.has_infinity
+               ? sign | nan >> format.fraction_bits << format.fraction_bits
+               : nan;
+  // The leading 1 of a normal number carries into the exponent's field.
+  const int exponent = kg_exponent(format, size);
+  return sign | (((u64)(exponent - kg_least_exponent(format)) << format.fraction_bits) +
+                 (u32)(size * kg_power_of_two((int)format.fraction_bits - exponent)));
+}
+
+KG_FUNCTION void kg_store(u32 bytes, KG_GLOBAL u8* array, u64 i, u64 bits) {
+  if (bytes == 8) ((KG_GLOBAL u64*)array)[i] = bits;
+  if (bytes == 4) ((KG_GLOBAL u32*)array)[i] = (u32)bits;
+  if (bytes == 2) ((KG_GLOBAL unsigned short*)array)[i] = (unsigned short)bits;
+  if (bytes == 1) array[i] = (u8)bits;
 }
 
 // Element `i` of an array. A signed integer is extended to 64 bits.

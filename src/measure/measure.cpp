@@ -47,6 +47,17 @@ results::Rate rate_of(const Job& job, double seconds) {
   return rate;
 }
 
+const char* why_over_limit(const Job& job, double seconds) {
+  const DeviceInfo& device = job.device.info();
+  const double bytes = job.work.cost().value_or(device::Cost{}).memory_bytes;
+  if (job.work.wants_clean_cache && !job.hot_cache &&
+      bytes - static_cast<double>(device.cache_bytes) < seconds * device.memory_bytes_per_s)
+    return "the rate is above the memory's limit, as the last writes may still be in L2 when the "
+           "kernel ends; larger arrays show the memory's own rate";
+  return "the rate is above its limit, so one of them is wrong; the device may run faster than the "
+         "clock that it reports";
+}
+
 std::optional<std::string> fault_in(const results::Check& check, const Work& work) {
   std::vector<std::string> faults;
   if (check.checked == 0 && !work.is_unchecked) faults.emplace_back("no output was checked");
@@ -124,7 +135,7 @@ ThrottleSensor throttle_sensor(const DeviceInfo& device) {
 }
 
 results::Row measure(results::Row row, const Job& job, const Options& options) {
-  const auto stream = Stream::default_of(job.device);
+  const Stream stream = job.stream.value_or(Stream::default_of(job.device));
   row.notes.insert(row.notes.end(), job.work.notes.begin(), job.work.notes.end());
   // The meter reads idle power when it is made, so that comes before any work.
   energy::Meter* meter = nullptr;
@@ -150,11 +161,7 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   row.time = std::move(samples.time);
   row.warnings.insert(row.warnings.end(), job.work.warnings.begin(), job.work.warnings.end());
   row.warnings.insert(row.warnings.end(), samples.warnings.begin(), samples.warnings.end());
-  if (row.rate->limit && row.rate->value > *row.rate->limit) {
-    row.warnings.emplace_back(
-        "the rate is above its limit, so one of them is wrong; the device may run faster than the "
-        "clock that it reports");
-  }
+  if (is_over_limit(row)) row.warnings.emplace_back(why_over_limit(job, row.time->median));
   row.transfers = workload->transfers();
   if (row.transfers) row.transfers->shown = job.work.shows_transfers;
   if (options.profile) return row;

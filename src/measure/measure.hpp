@@ -26,6 +26,8 @@ struct Job {
   std::function<energy::Meter&(const Device&)> meter = energy::Meter::of;
   /// Of the host, for all that is timed. Preparing and checking use every one.
   unsigned threads = system::thread_count();
+  /// Where the work is queued, unless that is the device's default stream.
+  std::optional<Stream> stream;
 };
 
 /// Fills in the status and the figures of `row`, which names the case. Throws what the device does.

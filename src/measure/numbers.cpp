@@ -4,22 +4,22 @@
 
 #include <bit>
 #include <cstring>
+#include <kerngauge/error.hpp>
 
 namespace kerngauge::measure {
 
 std::uint64_t Element::bits_of(double value) const {
-  if (bytes == 8) return std::bit_cast<std::uint64_t>(value);
-  if (bytes == 4) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  const std::uint64_t sign = std::signbit(value) ? 1U << (8 * bytes - 1) : 0;
-  const std::uint64_t nan = (1U << (8 * bytes - 1)) - 1;
-  const double size = std::abs(rounded(value));
-  if (std::isnan(size)) return nan;
-  if (std::isinf(size))
-    return has_infinity != 0 ? sign | nan >> fraction_bits << fraction_bits : nan;
-  // The leading 1 of a normal number carries into the exponent's field.
-  const auto field =
-      static_cast<std::uint64_t>(kg_exponent(*this, size) - kg_least_exponent(*this));
-  return sign | ((field << fraction_bits) + static_cast<std::uint64_t>(size / kg_gap(*this, size)));
+  if (bytes == 4) return std::bit_cast<std::uint32_t>(static_cast<float>(value));  // For speed.
+  return kg_encoded(*this, value);
+}
+
+Element element_named(std::string_view name) {
+  if (name == boolean.name) return boolean;
+  const auto* const found = std::ranges::find(elements, name, &Element::name);
+  if (found != elements.end()) return *found;
+  std::string names;
+  for (const Element& element : elements) names += fmt::format("{}, ", element.name);
+  throw InvalidArgument(fmt::format("'{}' is no type; the types are {}bool", name, names));
 }
 
 double Values::operator[](std::uint64_t i) const {

@@ -60,9 +60,14 @@ inline constexpr Element u8{{1}, "u8"};
 inline constexpr Element u16{{2}, "u16"};
 inline constexpr Element u32{{4}, "u32"};
 inline constexpr Element u64{{8}, "u64"};
+/// Only a callable's arrays have this type, so `elements` lacks it.
+inline constexpr Element boolean{{1}, "bool"};
 
 inline constexpr std::array elements{e4m3, e5m2, bf16, f16, f32, f64, i8,
                                      i16,  i32,  i64,  u8,  u16, u32, u64};
+
+/// Throws InvalidArgument, with the names that exist, if none has this one.
+Element element_named(std::string_view name);
 
 struct Values {
   Values(Element of, std::uint64_t count) : type(of), bytes(count * of.bytes) {}

@@ -67,7 +67,7 @@ std::optional<results::Time> Sampler::run() {
   if (timer_.samples().empty()) return std::nullopt;
   timer_.cross_check();
   results::Time time{.median = median(timer_.samples()),
-                     .clock = timer_.uses_device_clock() ? "device" : "host",
+                     .clock = timer_.clock_name(),
                      .samples = timer_.samples()};
   if (const auto interval = median_interval(time.samples)) {
     time.low = interval->low;

@@ -13,22 +13,23 @@ namespace kerngauge::measure {
 namespace {
 
 constexpr Seconds warm_up_time{0.025};
-constexpr Seconds least_warm_up_time{0.005};
+constexpr Seconds least_warm_up_time{0.002};
 constexpr Seconds sensor_period{0.02};
 constexpr Seconds soak_period{0.1};
 
 Seconds warm_up_for(const Options& options) {
-  return std::clamp(options.min_time, least_warm_up_time, warm_up_time);
+  return std::clamp(options.min_time / 2, least_warm_up_time, warm_up_time);
 }
 
-Sampler::Policy policy_for(const Work& work, const Options& options) {
+Sampler::Policy policy_for(const Work& work, const Options& options, Clock* own_clock) {
   using enum Timer::Method;
   const Timer::Setup timer{.method = !work.cost()      ? host
                                      : options.profile ? events
                                                        : gated_events,
                            .times_copies = !work.launch,
                            .wants_host_clock = options.host_clock,
-                           .gate_timeout = std::min(Seconds(1), options.timeout / 10)};
+                           .gate_timeout = std::min(Seconds(1), options.timeout / 10),
+                           .own = own_clock};
   if (options.profile) return {.timer = timer, .fewest = 1};
   // A third of the timeout leaves the rest for preparing and checking.
   return {
@@ -99,11 +100,13 @@ Samples sample_on_threads(const Job& job, Workload& workload, const Stream& stre
           [&](std::optional<Seconds> time) { return workload.after_launch(time) && watch.look(); }};
   if (!options.profile && !workload.checks_each_launch())
     steps.before_last = [&] { workload.spoil_outputs(stream); };
-  Sampler sampler(stream, policy_for(job.work, options), std::move(steps));
+  Sampler sampler(stream, policy_for(job.work, options, workload.clock()), std::move(steps));
 
   Samples samples{sampler.run()};
   if (!samples.time) return samples;
-  workload.after_sampling(Seconds(samples.time->median), [&] { return sampler.launch_once(); });
+  const auto launch_once = [&] { return sampler.launch_once(); };
+  workload.after_sampling(Seconds(samples.time->median), launch_once);
+  if (Clock* const clock = workload.clock()) clock->complete(*samples.time, launch_once);
   samples.warnings = sampler.warnings();
   samples.is_hopeless = sampler.is_hopeless();
   if (!watch.throttles.empty())

@@ -61,7 +61,8 @@ bool Timer::passes_trial() const {
 }
 
 Timer::Timer(Stream stream, const Setup& setup) : stream_(std::move(stream)), setup_(setup) {
-  if (setup.method == Method::host) return;
+  uses_device_clock_ = setup.own != nullptr;
+  if (setup.own != nullptr || setup.method == Method::host) return;
   std::vector<double> idle;
   while (idle.size() < 7) {
     if (const auto reading = read([] {})) idle.push_back(reading->host.count());
@@ -75,6 +76,7 @@ Timer::Timer(Stream stream, const Setup& setup) : stream_(std::move(stream)), se
 }
 
 std::optional<Timer::Reading> Timer::read(const std::function<void()>& launch) {
+  if (setup_.own != nullptr) return setup_.own->read(launch);
   stream_.finish();
   if (setup_.method == Method::host) {
     const Stopwatch watch;
@@ -98,6 +100,10 @@ void Timer::keep(const Reading& reading) {
 void Timer::cross_check() {
   if (!uses_device_clock_ || device_.empty()) return;
   const Reading usual{Seconds(median(device_)), Seconds(median(host_))};
+  if (setup_.own != nullptr) {
+    uses_device_clock_ = usual.device > Seconds(0);  // A call may give the device no work at all.
+    return;
+  }
   // The host can only be late, so its best reading is the one to hold against the device's. On a
   // busy host even that may be late, and only another trial can tell.
   const bool seems_short =
@@ -112,7 +118,13 @@ Seconds Timer::time_of(const Reading& reading) const {
   return uses_device_clock_ ? reading.device : reading.host;
 }
 
+const char* Timer::clock_name() const {
+  if (!uses_device_clock_) return "host";
+  return setup_.own != nullptr ? setup_.own->name() : "device";
+}
+
 std::vector<std::string> Timer::warnings() const {
+  if (setup_.own != nullptr) return setup_.own->warnings();
   std::vector<std::string> warnings;
   if (gate_gave_way_) {
     warnings.emplace_back(

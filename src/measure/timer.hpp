@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/backend.hpp"
+#include "measure/clock.hpp"
 
 namespace kerngauge::measure {
 
@@ -21,11 +22,11 @@ class Timer {
     /// Use the host's readings even if the device's are sound.
     bool wants_host_clock = false;
     Seconds gate_timeout{1};
+    /// If it is given, it takes all readings, whatever the method.
+    Clock* own = nullptr;
   };
 
-  struct Reading {
-    Seconds device, host;
-  };
+  using Reading = ClockReading;
 
   Timer(Stream stream, const Setup& setup);
 
@@ -41,7 +42,7 @@ class Timer {
   /// These go by the device's clock, unless there is none or the host's belies it.
   [[nodiscard]] const std::vector<double>& samples() const;
   [[nodiscard]] Seconds time_of(const Reading& reading) const;
-  [[nodiscard]] bool uses_device_clock() const { return uses_device_clock_; }
+  [[nodiscard]] const char* clock_name() const;
 
   /// Holds the samples so far against the host's readings, and may change the clock.
   void cross_check();

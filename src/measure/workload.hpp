@@ -8,6 +8,7 @@
 
 #include "device/backend.hpp"
 #include "device/launch.hpp"
+#include "measure/clock.hpp"
 #include "measure/options.hpp"
 #include "results/results.hpp"
 
@@ -82,6 +83,8 @@ class Workload : public device::Resource {
   virtual bool after_launch(std::optional<Seconds> /*time*/) { return true; }
   /// If so, the outputs need no spoiling before the last launch.
   [[nodiscard]] virtual bool checks_each_launch() const { return false; }
+  /// Null if its launches are timed in the usual way.
+  virtual Clock* clock() { return nullptr; }
   /// May time further launches, which are no samples. It comes before the check.
   virtual void after_sampling(Seconds /*median*/, const std::function<Seconds()>& /*launch_once*/) {
   }

@@ -27,8 +27,7 @@ std::string errors_text(double bits, double max_ulp, double max_absolute) {
 }
 
 std::string accuracy_text(const results::Accuracy& accuracy) {
-  const std::string lost =
-      fmt::format("{} results wrong in kind (number, infinity, NaN)", accuracy.lost);
+  std::string lost = fmt::format("{} results wrong in kind (number, infinity, NaN)", accuracy.lost);
   if (accuracy.bits && accuracy.lost != 0) return lost;
   if (accuracy.bits)
     return errors_text(*accuracy.bits, accuracy.max_ulp.value_or(0),

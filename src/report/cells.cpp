@@ -57,6 +57,33 @@ std::string share_text(const results::Rate& rate) {
   return fmt::format("{:.0f}%", 100 * rate.value / *rate.limit);
 }
 
+/// What only the row of a callable has.
+std::string call_text(const results::Row& row) {
+  std::vector<std::string> parts;
+  const results::Time& time = *row.time;
+  if (row.reference_time) {
+    const std::string range =
+        row.speedup ? fmt::format(" ({:.3g} to {:.3g})", row.speedup->low, row.speedup->high) : "";
+    parts.push_back(fmt::format("{:.3g}x{} the speed of the reference, which takes {}",
+                                *row.reference_time / time.median, range,
+                                time_text(*row.reference_time)));
+  }
+  if (time.host && time.clock != "host") parts.push_back("wall time " + time_text(*time.host));
+  if (time.pieces > 1 && time.span)
+    parts.push_back(fmt::format("{} kernels and copies, which span {} on a stream", *time.pieces,
+                                time_text(*time.span)));
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::string mismatch_text(const results::Row& row, const results::Mismatch& m) {
+  if (layout_of(row) != Layout::own)
+    return fmt::format("item {}: input {}, expected {}, got {}", m.index, m.input, m.expected,
+                       m.got);
+  const std::string place =
+      m.at.empty() ? fmt::to_string(m.index) : fmt::to_string(fmt::join(m.at, ", "));
+  return fmt::format("{}[{}]: expected {}, got {}", m.input, place, m.expected, m.got);
+}
+
 }  // namespace
 
 std::string value_text(const std::string& axis, const results::Value& value) {
@@ -165,6 +192,8 @@ std::vector<std::string> findings_of(const results::Row& row) {
                                 time_text(row.transfers->upload_time), time_text(row.time->median),
                                 time_text(row.transfers->download_time)));
   }
+  if (std::string text = is_measured(row) ? call_text(row) : ""; !text.empty())
+    lines.push_back(std::move(text));
   // A user's kernel has its errors in columns, where it has any figures.
   if (row.accuracy && !(row.accuracy->bits && is_measured(row)))
     lines.push_back(accuracy_text(*row.accuracy));
@@ -183,13 +212,7 @@ std::vector<std::string> findings_of(const results::Row& row) {
   if (row.energy && row.rate)
     std::ranges::move(energy_lines(*row.energy, row.rate->unit), std::back_inserter(lines));
   if (!row.check) return lines;
-  for (const auto& m : row.check->mismatches) {
-    lines.push_back(
-        layout_of(row) == Layout::own
-            ? fmt::format("{}[{}]: expected {}, got {}", m.input, m.index, m.expected, m.got)
-            : fmt::format("item {}: input {}, expected {}, got {}", m.index, m.input, m.expected,
-                          m.got));
-  }
+  for (const auto& mismatch : row.check->mismatches) lines.push_back(mismatch_text(row, mismatch));
   return lines;
 }
 
@@ -200,8 +223,8 @@ std::vector<std::string> notes_of(const results::Row& row) {
   notes.insert(notes.end(), row.notes.begin(), row.notes.end());
   notes.insert(notes.end(), row.warnings.begin(), row.warnings.end());
   if (row.accuracy && row.accuracy->reference_bits)
-    notes.push_back(fmt::format("the reference kernel has {} correct bits",
-                                bits_text(*row.accuracy->reference_bits)));
+    notes.push_back(
+        fmt::format("the reference has {} correct bits", bits_text(*row.accuracy->reference_bits)));
   if (row.check && row.check->scope) notes.push_back(*row.check->scope);
   return notes;
 }

@@ -112,7 +112,12 @@ std::vector<std::pair<const char*, std::string>> columns(const results::Document
       {"bits", cell(row.accuracy, &results::Accuracy::bits)},
       {"reference_bits", cell(row.accuracy, &results::Accuracy::reference_bits)},
       {"launches", cell(row.check, &results::Check::launches)},
-      {"input_sets", cell(row.check, &results::Check::input_sets)}};
+      {"input_sets", cell(row.check, &results::Check::input_sets)},
+      {"time_host", cell(row.time, &results::Time::host)},
+      {"reference_time", cell(row.reference_time)},
+      {"speedup", cell(row.speedup, &results::Estimate::value)},
+      {"speedup_low", cell(row.speedup, &results::Estimate::low)},
+      {"speedup_high", cell(row.speedup, &results::Estimate::high)}};
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ concept Is = std::same_as<std::remove_const_t<T>, Record>;
 #define FIELD(name) visit(#name, record.name)
 
 void fields(Is<Mismatch> auto& record, auto visit) {
-  FIELD(index), FIELD(input), FIELD(expected), FIELD(got);
+  FIELD(index), FIELD(input), FIELD(expected), FIELD(got), FIELD(at);
 }
 void fields(Is<AnswerMark> auto& record, auto visit) {
   FIELD(output), FIELD(count), FIELD(digest), FIELD(means), FIELD(slack);
@@ -22,7 +22,8 @@ void fields(Is<Check> auto& record, auto visit) {
   FIELD(flaw), FIELD(remembers), FIELD(answers);
 }
 void fields(Is<Time> auto& record, auto visit) {
-  FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples);
+  FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples), FIELD(host);
+  FIELD(pieces), FIELD(span);
 }
 void fields(Is<Rate> auto& record, auto visit) {
   FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
@@ -63,7 +64,7 @@ void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
   FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons), FIELD(accuracy), FIELD(energy);
-  FIELD(instructions), FIELD(stage);
+  FIELD(instructions), FIELD(stage), FIELD(reference_time), FIELD(speedup);
 }
 void fields(Is<Throttle> auto& record, auto visit) { FIELD(cause), FIELD(share); }
 void fields(Is<Vitals> auto& record, auto visit) {

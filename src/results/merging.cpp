@@ -77,4 +77,18 @@ Document merged(std::vector<Part> parts) {
   return all;
 }
 
+Document gathered(std::vector<Document> documents) {
+  std::vector<Part> parts;
+  std::map<std::pair<Name, std::string>, std::uint64_t> counts;
+  for (Document& document : documents) {
+    for (Row& row : document.results) {
+      const std::uint64_t nth =
+          ++counts[{{row.host, row.device}, case_of(row, DefaultSizes::count)}];
+      if (nth > 1) row.params.emplace_back("nth", nth);
+    }
+    parts.push_back({"result", std::move(document)});
+  }
+  return merged(std::move(parts));
+}
+
 }  // namespace kerngauge::results

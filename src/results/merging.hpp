@@ -15,4 +15,8 @@ struct Part {
 /// with another. The other fields are the first part's; only a lone part keeps its `tuning`.
 Document merged(std::vector<Part> parts);
 
+/// The rows of callables as one document; there must be at least one. Two functions may well have
+/// one name, so a row that repeats an earlier one's case gets the param `nth`, from 2 up.
+Document gathered(std::vector<Document> documents);
+
 }  // namespace kerngauge::results

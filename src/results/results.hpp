@@ -22,6 +22,7 @@ struct Mismatch {
   std::string input;
   std::string expected;
   std::string got;
+  std::vector<std::uint64_t> at;  ///< The index along each side, in an array of several.
 };
 
 /// Why a check could not have failed.
@@ -64,6 +65,12 @@ struct Time {
   std::optional<double> high;
   std::string clock;
   std::vector<double> samples;
+  /// The median wall time of a callable's call that is waited for.
+  std::optional<double> host;
+  /// How many kernels and copies a call made, where they were traced; and the median time from the
+  /// first start to the last end, before the gaps between them were narrowed.
+  std::optional<std::uint64_t> pieces;
+  std::optional<double> span;
 };
 
 struct Rate {
@@ -211,8 +218,12 @@ struct Row {
   std::optional<Accuracy> accuracy;
   std::optional<Energy> energy;
   std::vector<std::string> instructions;  ///< What the timed code ran on, where that is the CPU.
-  /// Of an error that harmed nothing: "compile", or "spec" where a user's spec is at fault.
+  /// Of an error that harmed nothing: "compile", "call" for an exception of a user's function, or
+  /// "spec" where a user's spec, inputs or reference are at fault.
   std::optional<std::string> stage;
+  /// Of a callable: its reference's median time, and that over the row's own.
+  std::optional<double> reference_time;
+  std::optional<Estimate> speedup;
 };
 
 enum class Verdict : std::uint8_t { pass, warn, fail };

@@ -15,6 +15,11 @@ inline constexpr std::string_view compile_request = "compile ";
 /// host's clock is to be used or 0. It has no answer.
 inline constexpr std::string_view pace_request = "pace ";
 
+/// Only a Python file's worker takes these two. The first asks for the file's axes. The second
+/// begins a line with a row, and asks on which device its inputs lie.
+inline constexpr std::string_view describe_request = "describe";
+inline constexpr std::string_view locate_request = "locate ";
+
 class Channel {
  public:
   /// Takes the descriptor over.

@@ -51,7 +51,7 @@ std::vector<results::Row> rows_for(Stage stage, const Checkup& checkup, const De
 
 results::Document begin_document(const Checkup& checkup, const DeviceInfo& device,
                                  const Seat& seat) {
-  results::Document begun = begin_document({device}, checkup.options, checkup.command);
+  results::Document begun = measure::begin_document({device}, checkup.options, checkup.command);
   if (seat.sharers > 1) begun.devices[0].sharers = seat.sharers;
   return begun;
 }
@@ -107,9 +107,10 @@ std::optional<std::string> lost_gpus(const std::vector<DeviceInfo>& chosen) {
 results::Document without_device(const std::string& id, const std::string& cause,
                                  results::Document begun) {
   begun.complete = true;
-  begun.devices = {{.id = id, .name = "unknown", .host = host_name(), .driver = "unknown"}};
+  begun.devices = {
+      {.id = id, .name = "unknown", .host = measure::host_name(), .driver = "unknown"}};
   begun.results = {
-      {.benchmark = "device/open", .host = host_name(), .device = id, .message = cause}};
+      {.benchmark = "device/open", .host = measure::host_name(), .device = id, .message = cause}};
   return begun;
 }
 

@@ -1,13 +1,11 @@
 #include "run/plan.hpp"
 
-#include <sys/utsname.h>
-
 #include <kerngauge/error.hpp>
 #include <map>
 #include <set>
 
-#include "run/quantities.hpp"
 #include "run/settings.hpp"
+#include "system/quantities.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::run {
@@ -71,7 +69,7 @@ Value parse_value(const Benchmark& benchmark, const Axis& axis, const std::strin
     throw refusal(
         fmt::format("{}{}", fmt::join(axis.words, " or "), axis.most != 0 ? " or a number" : ""));
   }
-  const std::uint64_t number = parse_size(text);
+  const std::uint64_t number = system::parse_size(text);
   if (number < axis.least) throw refusal(fmt::format("at least {}", axis.least));
   if (number > axis.most) throw refusal(fmt::format("at most {}", axis.most));
   if (number % axis.step != 0) throw refusal(fmt::format("a multiple of {}", axis.step));
@@ -105,7 +103,7 @@ std::vector<Params> combinations(const Benchmark& benchmark, const DeviceInfo& d
 /// What the user set comes first, then what the sweep varies, then the defaults.
 results::Row make_row(const Benchmark& benchmark, const DeviceInfo& device, const Params& set,
                       const Params& varied) {
-  results::Row row{.benchmark = benchmark.name, .host = host_name(), .device = device.id};
+  results::Row row{.benchmark = benchmark.name, .host = measure::host_name(), .device = device.id};
   for (const Axis& axis : benchmark.axes) {
     const Value* chosen = results::find(set, axis.name);
     if (chosen == nullptr) chosen = results::find(varied, axis.name);
@@ -178,12 +176,6 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
 
 Params default_params(const Benchmark& benchmark, const DeviceInfo& device) {
   return make_row(benchmark, device, {}, {}).params;
-}
-
-std::string host_name() {
-  utsname host{};
-  uname(&host);
-  return host.nodename;
 }
 
 }  // namespace kerngauge::run

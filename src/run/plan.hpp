@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "results/results.hpp"
+#include "measure/document.hpp"
 #include "run/selection.hpp"
 
 namespace kerngauge::run {
@@ -26,8 +26,5 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
 
 /// A benchmark's params when nothing is chosen.
 results::Params default_params(const suites::Benchmark& benchmark, const DeviceInfo& device);
-
-/// The name that rows give for this machine.
-std::string host_name();
 
 }  // namespace kerngauge::run

@@ -1,7 +1,5 @@
 #include "run/runner.hpp"
 
-#include <fmt/chrono.h>
-
 #include <utility>
 
 #include "system/sizes.hpp"
@@ -9,25 +7,6 @@
 
 namespace kerngauge::run {
 namespace {
-
-template <class T>
-std::optional<T> if_told(const T& value) {
-  return value == T{} ? std::nullopt : std::optional(value);
-}
-
-results::Device record_of(const DeviceInfo& info) {
-  return {.id = info.id,
-          .name = info.name,
-          .host = host_name(),
-          .driver = info.driver,
-          .compiler = if_told(info.compiler),
-          .uuid = if_told(info.uuid),
-          .compute_units = if_told(info.compute_units),
-          .clock_hz = if_told(info.clock_hz),
-          .memory_bytes = if_told(info.memory_bytes),
-          .memory_bytes_per_s = if_told(info.memory_bytes_per_s),
-          .is_gpu = info.is_gpu};
-}
 
 /// NVRTC builds on all threads at once, so the kernels of many rows are built together.
 std::span<const results::Row> rows_to_compile(const DeviceInfo& device,
@@ -55,23 +34,12 @@ void relate_to_memory(results::Row& row, double& peak) {
 
 }  // namespace
 
-results::Document begin_document(const std::vector<DeviceInfo>& devices,
-                                 const measure::Options& options,
-                                 std::vector<std::string> command) {
-  results::Document document{.version = KERNGAUGE_VERSION,
-                             .command = std::move(command),
-                             .seed = options.seed,
-                             .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))};
-  std::ranges::transform(devices, std::back_inserter(document.devices), record_of);
-  return document;
-}
-
 Runner::Runner(results::Document begun, const measure::Options& options, Observer observer,
-               std::vector<std::string> own_arguments)
+               WorkerCommand command)
     : document(std::move(begun)),
       options_(options),
       observer_(std::move(observer)),
-      own_arguments_(std::move(own_arguments)) {
+      command_(std::move(command)) {
   observer_.begun(document);
 }
 
@@ -79,11 +47,12 @@ std::optional<results::Row> Runner::attempt(results::Row row,
                                             std::span<const results::Row> to_compile,
                                             const Pace& pace) {
   try {
-    if (!worker_) worker_.emplace(options_, own_arguments_);
+    if (!worker_) worker_.emplace(options_, command_);
     // What goes wrong here is left for its own row to meet.
-    if (!to_compile.empty() && !worker_->compile_ahead({to_compile.begin(), to_compile.end()},
-                                                       observer_.wants_stop, observer_.advanced))
-      worker_.emplace(options_, own_arguments_);
+    if (command_.compiles_ahead && !to_compile.empty() &&
+        !worker_->compile_ahead({to_compile.begin(), to_compile.end()}, observer_.wants_stop,
+                                observer_.advanced))
+      worker_.emplace(options_, command_);
     return worker_->measure(row, pace, observer_.wants_stop, observer_.advanced);
   } catch (const std::exception& error) {
     row.status = results::Status::error;

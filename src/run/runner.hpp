@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "measure/document.hpp"
 #include "run/plan.hpp"
 #include "run/worker_process.hpp"
 
@@ -17,15 +18,10 @@ struct Observer {
   std::function<bool()> wants_stop;
 };
 
-/// With no rows. `command` is recorded in it.
-results::Document begin_document(const std::vector<DeviceInfo>& devices,
-                                 const measure::Options& options, std::vector<std::string> command);
-
 class Runner {
  public:
-  /// Workers get `own_arguments` as well as the options.
   Runner(results::Document begun, const measure::Options& options, Observer observer,
-         std::vector<std::string> own_arguments = {});
+         WorkerCommand command = {});
 
   /// Asked before each row. Nothing ends the rows there.
   using Pacer = std::function<std::optional<Pace>(const results::Row& next)>;
@@ -45,7 +41,7 @@ class Runner {
 
   measure::Options options_;
   Observer observer_;
-  std::vector<std::string> own_arguments_;
+  WorkerCommand command_;
   std::optional<WorkerProcess> worker_;
   std::string device_;  ///< The worker's.
   double memory_peak_ = 0;

@@ -1,12 +1,14 @@
 #include "run/space.hpp"
 
 #include <map>
+#include <numeric>
+#include <utility>
 
-#include "run/quantities.hpp"
 #include "run/settings.hpp"
 #include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/contents.hpp"
 #include "suites/kernel/own_benchmark.hpp"
+#include "system/quantities.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::run {
@@ -24,7 +26,7 @@ results::Value value_in(const std::string& typed) {
       text.find('.') != std::string::npos)
     return text;
   try {
-    return parse_size(text);
+    return system::parse_size(text);
   } catch (const InvalidArgument&) {
     return text;
   }
@@ -48,22 +50,22 @@ void drop_repeats(std::vector<results::Value>& values) {
   std::erase_if(values, [&](const results::Value& value) { return !seen.insert(value).second; });
 }
 
-void check_typed(const SpecAxis& axis, const results::Value& value) {
+void check_typed(const SpecAxis& axis, const results::Value& value, bool takes_words) {
   const auto* word = std::get_if<std::string>(&value);
   if (axis.name == "cache") {
     if (word == nullptr || (*word != "cold" && *word != "hot"))
       throw InvalidArgument("cache must be cold or hot");
-  } else if (word != nullptr && !axis.is_macro() &&
+  } else if (word != nullptr && !takes_words && !axis.is_macro() &&
              word->find_first_not_of("0123456789.-+eE") != std::string::npos) {
     throw InvalidArgument(
         fmt::format("{}={}: an axis that is no macro takes numbers", axis.name, *word));
   }
 }
 
-/// The spec's and then `cache`. `replaced` gets the names of those that were set.
-std::vector<SpecAxis> axes_under(const Spec& spec, const std::vector<std::string>& settings,
+/// The outline's and then `cache`. `replaced` gets the names of those that were set.
+std::vector<SpecAxis> axes_under(const Outline& outline, const std::vector<std::string>& settings,
                                  std::set<std::string>& replaced) {
-  std::vector<SpecAxis> axes = spec.axes;
+  std::vector<SpecAxis> axes = outline.axes;
   axes.push_back({"cache", {"cold"}});
   for (const std::string& text : settings) {
     const Setting setting = parse_setting(text);
@@ -71,7 +73,7 @@ std::vector<SpecAxis> axes_under(const Spec& spec, const std::vector<std::string
     if (replaced.insert(axis.name).second) axis.values.clear();
     for (const std::string& value : setting.values) {
       axis.values.push_back(value_in(axis.name == "cache" ? system::lower_case(value) : value));
-      check_typed(axis, axis.values.back());
+      check_typed(axis, axis.values.back(), outline.takes_words);
     }
   }
   return axes;
@@ -79,21 +81,25 @@ std::vector<SpecAxis> axes_under(const Spec& spec, const std::vector<std::string
 
 }  // namespace
 
-Space::Space(const Spec& spec, const std::vector<std::string>& settings)
-    : benchmark_(benchmark_name(spec)) {
+Space::Space(const Outline& outline, const std::vector<std::string>& settings)
+    : benchmark_(outline.benchmark) {
   std::set<std::string> replaced;
-  std::vector<SpecAxis> axes = axes_under(spec, settings, replaced);
+  std::vector<SpecAxis> axes = axes_under(outline, settings, replaced);
   cache_is_set_ = replaced.contains("cache");
   for (SpecAxis& axis : axes) {
     drop_repeats(axis.values);
     digits_.push_back({std::move(axis)});
   }
-  const std::uint64_t total = weigh(spec);
+  points_.resize(weigh(outline));
+  std::iota(points_.begin(), points_.end(), 0);
+}
 
+Space::Space(const Spec& spec, const std::vector<std::string>& settings)
+    : Space({benchmark_name(spec), spec.axes, data_axes(spec), false, spec.call.place}, settings) {
   suites::kernel::Configurer configurer(spec);
   results::Params params;
   std::set<std::vector<std::uint64_t>> sizes;
-  for (Point point = 0; point < total; ++point) {
+  for (const Point point : std::exchange(points_, {})) {
     fill_params(point, params);
     if (!configurer.admits(params)) continue;
     points_.push_back(point);
@@ -104,16 +110,15 @@ Space::Space(const Spec& spec, const std::vector<std::string>& settings)
   if (points_.empty()) spec.where.value().place.refuse("no configuration passes this");
 }
 
-std::uint64_t Space::weigh(const Spec& spec) {
-  const std::set<std::string> of_data = data_axes(spec);
+std::uint64_t Space::weigh(const Outline& outline) {
   std::uint64_t total = 1;
   for (const bool slow : {false, true}) {
     for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
-      if (of_data.contains(digit->axis.name) != slow) continue;
+      if (outline.data_axes.contains(digit->axis.name) != slow) continue;
       digit->weight = total;
       total *= digit->axis.values.size();
       if (total > most_points)
-        spec.call.place.refuse(
+        outline.place.refuse(
             fmt::format("the axes make over {} configurations, before 'where'", most_points));
     }
   }
@@ -128,7 +133,7 @@ void Space::fill_params(Point point, results::Params& params) const {
 }
 
 results::Row Space::row_at(Point point, const DeviceInfo& device) const {
-  results::Row row{.benchmark = benchmark_, .host = host_name(), .device = device.id};
+  results::Row row{.benchmark = benchmark_, .host = measure::host_name(), .device = device.id};
   fill_params(point, row.params);
   if (!cache_is_set_) row.defaults = {"cache"};
   return row;

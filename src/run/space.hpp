@@ -1,10 +1,21 @@
 // The configurations of a user's kernel that may be tried.
 #pragma once
 
+#include <set>
+
 #include "run/plan.hpp"
 #include "suites/kernel/spec.hpp"
 
 namespace kerngauge::run {
+
+/// What a sweep needs to know of a spec or a Python file.
+struct Outline {
+  std::string benchmark;
+  std::vector<suites::kernel::Axis> axes;
+  std::set<std::string> data_axes;  ///< Those that change the arrays.
+  bool takes_words = false;         ///< Otherwise only an axis that is a macro does.
+  suites::kernel::Place place;
+};
 
 /// Each is a number, whose digits are the places of its values on the axes.
 class Space {
@@ -12,8 +23,11 @@ class Space {
   using Point = std::uint32_t;
   static constexpr std::uint64_t most_points = 1'000'000;
 
-  /// A setting is the text of a --set. Throws InvalidArgument for a wrong one, for too many or no
-  /// configurations, and for a formula that fails on one of the first `most_rows`.
+  /// A setting is the text of a --set. Throws InvalidArgument for a wrong one, and for too many
+  /// configurations.
+  Space(const Outline& outline, const std::vector<std::string>& settings);
+  /// Also throws if no configuration passes `where`, or a formula fails on one of the first
+  /// `most_rows`.
   Space(const suites::kernel::Spec& spec, const std::vector<std::string>& settings);
 
   /// Those that pass `where`, rising. Neighbours then share their arrays as far as they can.
@@ -34,7 +48,7 @@ class Space {
   };
 
   /// Gives the number of all points. The axes that change the arrays are the slowest.
-  std::uint64_t weigh(const suites::kernel::Spec& spec);
+  std::uint64_t weigh(const Outline& outline);
   void fill_params(Point point, results::Params& params) const;
 
   std::string benchmark_;

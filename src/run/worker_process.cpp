@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <kerngauge/error.hpp>
 #include <thread>
 
 #include "results/json.hpp"
@@ -30,21 +31,17 @@ std::string obituary(int status) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const measure::Options& options,
-                             const std::vector<std::string>& own_arguments)
-    : timeout_(options.timeout) {
-  std::vector<std::string> arguments{"kerngauge",
-                                     "worker",
-                                     fmt::format("--parent={}", getpid()),
+WorkerProcess::WorkerProcess(const measure::Options& options, const WorkerCommand& command)
+    : timeout_(options.timeout), patience_(command.timeouts_to_start * options.timeout) {
+  std::vector<std::string> arguments = command.arguments;
+  arguments.insert(arguments.end(), {fmt::format("--parent={}", getpid()),
                                      fmt::format("--min-time={:f}s", options.min_time.count()),
                                      fmt::format("--timeout={:f}s", options.timeout.count()),
-                                     fmt::format("--seed={}", options.seed)};
+                                     fmt::format("--seed={}", options.seed)});
   if (options.profile) arguments.emplace_back("--profile");
   if (options.energy) arguments.emplace_back("--energy");
   if (options.unchecked) arguments.emplace_back("--unchecked");
-  arguments.insert(arguments.end(), own_arguments.begin(), own_arguments.end());
-  // By this name it is found even after a rebuild has replaced its file.
-  const system::Child child = system::spawn("/proc/self/exe", std::move(arguments));
+  const system::Child child = system::spawn(command.file.c_str(), std::move(arguments));
   id_ = child.id;
   channel_.emplace(child.socket);
 }
@@ -85,29 +82,40 @@ bool WorkerProcess::compile_ahead(const std::vector<results::Row>& rows,
   return answer && answer->status == results::Status::ok;
 }
 
-std::optional<results::Row> WorkerProcess::ask(const std::string& request, results::Row row,
-                                               const std::function<bool()>& stop,
-                                               const measure::Progress& progress) {
+std::optional<std::string> WorkerProcess::answer_to(const std::string& request,
+                                                    const std::function<bool()>& stop,
+                                                    const measure::Progress& progress) {
   Channel& channel = channel_.value();
   channel.send(request);
-  for (Seconds waited{0}; !stop() && !channel.closed() && waited < timeout_;) {
+  for (Seconds waited{0}; !stop() && !channel.closed() && waited < patience_;) {
     const Stopwatch watch;
-    const auto line = channel.receive(50ms);
-    if (line && line->starts_with('{')) return results::row_from_json(*line);
+    auto line = channel.receive(50ms);
     waited += std::min<Seconds>(watch.elapsed(), 200ms);  // Time under Ctrl-Z does not count.
-    if (line) {
-      progress(std::stod(*line));
-      waited = {};
-    }
+    if (!line) continue;
+    waited = {};
+    patience_ = timeout_;
+    if (line->starts_with('{')) return line;
+    progress(std::stod(*line));
   }
   const bool died = channel.closed();
   const int status = end(died ? time_to_leave : 0s);
   if (stop()) return std::nullopt;
-  row.status = results::Status::error;
-  row.message = died ? obituary(status)
-                     : fmt::format("no result within {:g} s; if it is only slow, raise --timeout",
-                                   timeout_.count());
-  return row;
+  throw Error(died ? obituary(status)
+                   : fmt::format("no result within {:g} s; if it is only slow, raise --timeout",
+                                 patience_.count()));
+}
+
+std::optional<results::Row> WorkerProcess::ask(const std::string& request, results::Row row,
+                                               const std::function<bool()>& stop,
+                                               const measure::Progress& progress) {
+  try {
+    const auto answer = answer_to(request, stop, progress);
+    return answer ? std::optional(results::row_from_json(*answer)) : std::nullopt;
+  } catch (const Error& failure) {
+    row.status = results::Status::error;
+    row.message = failure.what();
+    return row;
+  }
 }
 
 }  // namespace kerngauge::run

@@ -19,10 +19,19 @@ struct Pace {
   bool host_clock = false;
 };
 
+/// How a worker is started. The options follow its arguments.
+struct WorkerCommand {
+  /// By this name the program is found even after a rebuild has replaced its file.
+  std::string file = "/proc/self/exe";
+  std::vector<std::string> arguments{"kerngauge", "worker"};
+  /// How many timeouts may pass before its first line.
+  unsigned timeouts_to_start = 1;
+  bool compiles_ahead = true;
+};
+
 class WorkerProcess {
  public:
-  /// Spawns this program's `worker` command.
-  WorkerProcess(const measure::Options& options, const std::vector<std::string>& own_arguments);
+  WorkerProcess(const measure::Options& options, const WorkerCommand& command);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -37,6 +46,12 @@ class WorkerProcess {
   bool compile_ahead(const std::vector<results::Row>& rows, const std::function<bool()>& stop,
                      const measure::Progress& progress);
 
+  /// The worker's answer, which is a JSON object; nothing if `stop` comes first. Throws Error if
+  /// the worker dies or overruns the timeout.
+  std::optional<std::string> answer_to(const std::string& request,
+                                       const std::function<bool()>& stop,
+                                       const measure::Progress& progress);
+
  private:
   /// The worker's answer, or `row` as an error.
   std::optional<results::Row> ask(const std::string& request, results::Row row,
@@ -46,6 +61,7 @@ class WorkerProcess {
   int end(Seconds grace);
 
   Seconds timeout_;
+  Seconds patience_;  ///< For its next line.
   std::optional<Channel> channel_;
   pid_t id_ = 0;
 };

@@ -1,8 +1,10 @@
 // Holds device/cuda/declarations.hpp against NVIDIA's own headers.
 #include <gtest/gtest.h>
 
-#if __has_include(<cuda.h>) && __has_include(<nvrtc.h>) && __has_include(<nvml.h>)
+#if __has_include( \
+    <cuda.h>) && __has_include(<nvrtc.h>) && __has_include(<nvml.h>) && __has_include(<cupti.h>)
 #include <cuda.h>
+#include <cupti.h>
 #include <nvml.h>
 #include <nvrtc.h>
 
@@ -16,10 +18,15 @@
 namespace kerngauge::device::cuda {
 namespace {
 
+template <class Result, class... Ours, class TheirResult, class... Theirs>
+constexpr bool same_call(Result (*ours)(Ours...), TheirResult (*theirs)(Theirs...));
+
 /// Whether ours is passed as theirs is, where `void` stands for any of their structures.
 template <class Ours, class Theirs>
 constexpr bool stands_for() {
-  if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
+  if constexpr (std::is_function_v<Ours> && std::is_function_v<Theirs>) {
+    return same_call(static_cast<Ours*>(nullptr), static_cast<Theirs*>(nullptr));
+  } else if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
     return stands_for<std::remove_cv_t<std::remove_pointer_t<Ours>>,
                       std::remove_cv_t<std::remove_pointer_t<Theirs>>>();
   } else if constexpr (std::is_enum_v<Theirs>) {
@@ -43,7 +50,7 @@ constexpr bool same_call(Result (* /*ours*/)(Ours...), TheirResult (* /*theirs*/
 TEST(NvidiaHeaders, DeclareEachFunctionAsWeDo){
 #define CHECK_FUNCTION(symbol, ...) EXPECT_TRUE((SAME_CALL(symbol, __VA_ARGS__))) << #symbol;
     KG_CUDA_FUNCTIONS(CHECK_FUNCTION) KG_NVRTC_FUNCTIONS(CHECK_FUNCTION)
-        KG_NVML_FUNCTIONS(CHECK_FUNCTION)}
+        KG_NVML_FUNCTIONS(CHECK_FUNCTION) KG_CUPTI_FUNCTIONS(CHECK_FUNCTION)}
 
 TEST(NvidiaHeaders, WouldShowAWrongDeclaration) {
   EXPECT_FALSE((SAME_CALL(cuMemAlloc_v2, int(Address*, unsigned))));
@@ -68,10 +75,30 @@ TEST(NvidiaHeaders, GiveEachConstantOurValue) {
   CHECK_CONSTANT(sizeof(CUmemPoolProps), sizeof(PoolProperties))
   CHECK_CONSTANT(offsetof(CUmemPoolProps, location.type), offsetof(PoolProperties, location_kind))
   CHECK_CONSTANT(offsetof(CUmemPoolProps, location.id), offsetof(PoolProperties, ordinal))
+  KG_CUPTI_CONSTANTS(CHECK_CONSTANT)
+}
+
+template <class Record>
+constexpr bool has_our_times = offsetof(Record, kind) == offsetof(CuptiRecord, kind) &&
+                               offsetof(Record, start) == offsetof(CuptiRecord, start) &&
+                               offsetof(Record, end) == offsetof(CuptiRecord, end);
+
+TEST(NvidiaHeaders, LayOutCuptisRecordsAsWeReadThem) {
+  EXPECT_TRUE(has_our_times<CUpti_ActivityKernel9>);
+  EXPECT_TRUE(has_our_times<CUpti_ActivityKernel10>);
+  EXPECT_TRUE(has_our_times<CUpti_ActivityMemcpy5>);
+  EXPECT_TRUE(has_our_times<CUpti_ActivityMemcpy6>);
+  EXPECT_TRUE(has_our_times<CUpti_ActivityMemcpyPtoP4>);
+  EXPECT_TRUE(has_our_times<CUpti_ActivityMemset4>);
+  EXPECT_FALSE(has_our_times<CUpti_ActivityAPI>);
+  EXPECT_EQ(offsetof(CUpti_ActivityKernel9, name), offsetof(CuptiRecord, name));
+  EXPECT_EQ(offsetof(CUpti_ActivityKernel10, name), offsetof(CuptiRecord, name));
 }
 
 }  // namespace
 }  // namespace kerngauge::device::cuda
 #else
-TEST(NvidiaHeaders, AreInstalled) { GTEST_SKIP() << "cuda.h, nvrtc.h or nvml.h is missing"; }
+TEST(NvidiaHeaders, AreInstalled) {
+  GTEST_SKIP() << "cuda.h, nvrtc.h, nvml.h or cupti.h is missing";
+}
 #endif

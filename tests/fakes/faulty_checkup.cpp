@@ -18,7 +18,7 @@ bool has_fault(const std::string& kind) {
   const char* all = std::getenv("FAULTS");
   std::istringstream words(all != nullptr ? all : "");
   for (std::string word; words >> word;) {
-    if (word == kind + "@" || word == kind + "@" + run::host_name()) return true;
+    if (word == kind + "@" || word == kind + "@" + measure::host_name()) return true;
   }
   return false;
 }

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "device/cuda/cuda.hpp"
-#include "run/quantities.hpp"
 #include "suites/catalog.hpp"
 #include "support/devices.hpp"
+#include "system/quantities.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::run {
@@ -24,23 +24,23 @@ std::vector<Row> rows_for(const Words& patterns, const Words& settings = {}, boo
 }
 
 TEST(Sizes, AreReadAsPeopleTypeThem) {
-  EXPECT_EQ(parse_size("4096"), 4096);
-  EXPECT_EQ(parse_size(" 64 mib "), 64 * MiB);
-  EXPECT_EQ(parse_size("2^20"), MiB);
-  EXPECT_EQ(parse_size("1.5GiB"), 1536 * MiB);
-  EXPECT_EQ(parse_size("1.1kB"), 1100);
-  EXPECT_EQ(parse_size("2^9999"), UINT64_MAX);
+  EXPECT_EQ(system::parse_size("4096"), 4096);
+  EXPECT_EQ(system::parse_size(" 64 mib "), 64 * MiB);
+  EXPECT_EQ(system::parse_size("2^20"), MiB);
+  EXPECT_EQ(system::parse_size("1.5GiB"), 1536 * MiB);
+  EXPECT_EQ(system::parse_size("1.1kB"), 1100);
+  EXPECT_EQ(system::parse_size("2^9999"), UINT64_MAX);
   for (const char* bad : {"", "-1", "1G", "1e9", "2^", "2^-1", "0x10", "1.2.3", ".", "MiB"}) {
-    EXPECT_THAT([&] { parse_size(bad); }, throws<InvalidArgument>("is not a size")) << bad;
+    EXPECT_THAT([&] { system::parse_size(bad); }, throws<InvalidArgument>("is not a size")) << bad;
   }
-  EXPECT_THAT([] { parse_size("1.5"); }, throws<InvalidArgument>("not a whole number"));
+  EXPECT_THAT([] { system::parse_size("1.5"); }, throws<InvalidArgument>("not a whole number"));
 }
 
 TEST(Times, NeedAUnit) {
-  EXPECT_DOUBLE_EQ(parse_duration("200ms").count(), 0.2);
-  EXPECT_DOUBLE_EQ(parse_duration("1.5 MIN").count(), 90);
-  EXPECT_THAT([] { parse_duration("200"); }, throws<InvalidArgument>("200ms"));
-  EXPECT_THAT([] { parse_duration("999h"); }, throws<InvalidArgument>("a week"));
+  EXPECT_DOUBLE_EQ(system::parse_duration("200ms").count(), 0.2);
+  EXPECT_DOUBLE_EQ(system::parse_duration("1.5 MIN").count(), 90);
+  EXPECT_THAT([] { system::parse_duration("200"); }, throws<InvalidArgument>("200ms"));
+  EXPECT_THAT([] { system::parse_duration("999h"); }, throws<InvalidArgument>("a week"));
 }
 
 TEST(Patterns, SelectBySuiteNameOrGlobAndEachBenchmarkOnce) {

@@ -1,6 +1,6 @@
-// The parts of cuda.h, nvrtc.h and nvml.h that kerngauge uses, so that it builds without them.
-// Symbols are the exact exported names. tests/device/nvidia_headers_test.cpp holds each row against
-// the real header.
+// The parts of cuda.h, nvrtc.h, nvml.h and cupti.h that kerngauge uses, so that it builds without
+// them. Symbols are the exact exported names. tests/device/nvidia_headers_test.cpp holds each row
+// against the real header.
 #pragma once
 
 #include <cstddef>
@@ -29,6 +29,21 @@ struct NvmlMemory {
   unsigned long long total, free, used;
 };
 
+/// What CUpti_ActivityKernel, ...Memcpy, ...MemcpyPtoP and ...Memset begin with, in all versions
+/// from CUDA 11 on. Only a kernel's record reaches as far as `name`.
+struct CuptiRecord {
+  int kind;
+  unsigned char before_times[12];
+  unsigned long long start, end;
+  unsigned char before_name[72];
+  const char* name;
+};
+
+using CuptiLend = void (*)(unsigned char** buffer, std::size_t* size, std::size_t* most_records);
+using CuptiReturn = void (*)(Handle context, unsigned stream, unsigned char* buffer,
+                             std::size_t size, std::size_t used);
+using CuptiClock = unsigned long (*)();
+
 }  // namespace kerngauge::device::cuda
 
 #define KG_CUDA_FUNCTIONS(X)                                                                \
@@ -49,6 +64,9 @@ struct NvmlMemory {
   X(cuCtxPushCurrent_v2, int(Handle))                                                       \
   X(cuCtxPopCurrent_v2, int(Handle*))                                                       \
   X(cuCtxSynchronize, int())                                                                \
+  X(cuCtxRecordEvent, int(Handle, Handle))                                                  \
+  X(cuCtxWaitEvent, int(Handle, Handle))                                                    \
+  X(cuMemGetInfo_v2, int(std::size_t*, std::size_t*))                                       \
   X(cuMemAlloc_v2, int(Address*, std::size_t))                                              \
   X(cuMemFree_v2, int(Address))                                                             \
   X(cuMemPoolCreate, int(Handle*, const void*))                                             \
@@ -66,6 +84,12 @@ struct NvmlMemory {
   X(cuStreamDestroy_v2, int(Handle))                                                        \
   X(cuStreamSynchronize, int(Handle))                                                       \
   X(cuStreamWaitEvent, int(Handle, Handle, unsigned))                                       \
+  X(cuStreamBeginCapture_v2, int(Handle, int))                                              \
+  X(cuStreamEndCapture, int(Handle, Handle*))                                               \
+  X(cuGraphInstantiateWithFlags, int(Handle*, Handle, unsigned long long))                  \
+  X(cuGraphLaunch, int(Handle, Handle))                                                     \
+  X(cuGraphDestroy, int(Handle))                                                            \
+  X(cuGraphExecDestroy, int(Handle))                                                        \
   X(cuEventCreate, int(Handle*, unsigned))                                                  \
   X(cuEventDestroy_v2, int(Handle))                                                         \
   X(cuEventRecord, int(Handle, Handle))                                                     \
@@ -104,6 +128,8 @@ struct NvmlMemory {
   X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                     \
   X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                             \
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)        \
+  X(CU_EVENT_DISABLE_TIMING, 2)                                \
+  X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                         \
   X(CU_STREAM_NON_BLOCKING, 1)
 
 /// cuda.h has this one as the macro CU_MEMHOSTALLOC_DEVICEMAP.
@@ -126,6 +152,21 @@ struct NvmlMemory {
   X(nvrtcGetCUBIN, int(Handle, char*))                                                   \
   X(nvrtcGetPTXSize, int(Handle, std::size_t*))                                          \
   X(nvrtcGetPTX, int(Handle, char*))
+
+#define KG_CUPTI_FUNCTIONS(X)                                    \
+  X(cuptiActivityRegisterCallbacks, int(CuptiLend, CuptiReturn)) \
+  X(cuptiActivityRegisterTimestampCallback, int(CuptiClock))     \
+  X(cuptiActivityEnable, int(int))                               \
+  X(cuptiActivityDisable, int(int))                              \
+  X(cuptiActivityFlushAll, int(unsigned))                        \
+  X(cuptiActivityGetNextRecord, int(unsigned char*, std::size_t, Handle*))
+
+#define KG_CUPTI_CONSTANTS(X)                  \
+  X(CUPTI_ACTIVITY_KIND_MEMCPY, 1)             \
+  X(CUPTI_ACTIVITY_KIND_MEMSET, 2)             \
+  X(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, 10) \
+  X(CUPTI_ACTIVITY_KIND_MEMCPY2, 22)           \
+  X(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED, 1)
 
 #define KG_NVML_FUNCTIONS(X)                                                            \
   X(nvmlInit_v2, int())                                                                 \

@@ -43,6 +43,8 @@ class Context {
     check(attempt(function, arguments...), (driver().*function).symbol());
   }
 
+  [[nodiscard]] Handle handle() const { return handle_; }
+
   /// False if its work cannot be let into the other's memory.
   [[nodiscard]] bool reach(const Context& other) const {
     const int status = attempt(&Driver::cuCtxEnablePeerAccess, other.handle_, 0U);

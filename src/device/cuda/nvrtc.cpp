@@ -15,32 +15,14 @@
 #include "device/cuda/parameters.hpp"
 #include "device/cuda/signature.cl.hpp"
 #include "device/cuda/standard_headers.cl.hpp"
+#include "device/cuda/toolkit.hpp"
 
 namespace kerngauge::device::cuda {
 namespace {
 
-std::string& added_folders() {
-  const char* const path = std::getenv("KERNGAUGE_NVRTC_PATH");
-  static std::string folders = path != nullptr ? path : "";
-  return folders;
-}
-
-/// The loader's own search first, then the toolkits' usual places, then those that were added.
 std::vector<std::string> candidate_files() {
-  std::vector<std::string> folders{""};
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* root = std::getenv(variable)) folders.push_back(fmt::format("{}/lib64/", root));
-  }
-  for (const char* root :
-       {"/usr/local/cuda", "/usr/local/cuda-13", "/usr/local/cuda-12", "/opt/cuda"}) {
-    folders.push_back(fmt::format("{}/lib64/", root));
-  }
-  std::istringstream added(added_folders());
-  for (std::string folder; std::getline(added, folder, ':');) {
-    if (!folder.empty()) folders.push_back(folder + "/");
-  }
   std::vector<std::string> files;
-  for (const auto& folder : folders) {
+  for (const auto& folder : library_folders("lib64")) {
     for (const char* version : {"13", "12", "11.2"})
       files.push_back(folder + "libnvrtc.so." + version);
   }
@@ -107,8 +89,6 @@ std::vector<Nvrtc> load_installed() {
 }
 
 }  // namespace
-
-void Nvrtc::also_search(const std::string& folders) { added_folders() += ":" + folders; }
 
 Nvrtc::Nvrtc(const std::string& file) : api_{system::SharedLibrary(file)} {
   if (!api_.library || !api_.nvrtcGetSupportedArchs) {

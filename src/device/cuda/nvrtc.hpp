@@ -25,9 +25,6 @@ class Nvrtc {
   /// The same, for compiling where there is no GPU.
   static const Nvrtc& newest();
 
-  /// Folders as KERNGAUGE_NVRTC_PATH has them. It counts only before the first choice.
-  static void also_search(const std::string& folders);
-
   explicit Nvrtc(const std::string& file);
 
   /// As in "NVRTC 13.0".

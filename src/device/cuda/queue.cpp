@@ -172,8 +172,10 @@ std::shared_ptr<Queue> make_queue(Backend& backend, const Context& context) {
 
 Handle stream_of(Queue& queue) { return dynamic_cast<CudaQueue&>(queue).stream(); }
 
+const Context& context_of(Queue& queue) { return dynamic_cast<CudaQueue&>(queue).context(); }
+
 Stream foreign_stream(const Device& device, std::uintptr_t handle) {
-  const Context& context = dynamic_cast<CudaQueue&>(*device.backend().default_queue()).context();
+  const Context& context = context_of(*device.backend().default_queue());
   return {device,
           std::make_shared<CudaQueue>(device.backend(), context, reinterpret_cast<Handle>(handle))};
 }

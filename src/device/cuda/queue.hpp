@@ -17,6 +17,7 @@ struct CudaKernel final : Kernel {
 
 std::shared_ptr<Queue> make_queue(Backend& backend, const Context& context);
 Handle stream_of(Queue& queue);
+const Context& context_of(Queue& queue);
 
 std::unique_ptr<Binding> bind(const CudaKernel& kernel, const Geometry& geometry,
                               const OwnArguments& arguments);

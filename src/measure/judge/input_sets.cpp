@@ -3,15 +3,9 @@
 #include <fmt/format.h>
 
 #include "system/memory.hpp"
-#include "system/sizes.hpp"
 
 namespace kerngauge::measure {
 namespace {
-
-/// Small problems get more sets, because each has fewer values to show a mistake.
-constexpr unsigned small_sets = 8;
-constexpr unsigned large_sets = 4;
-constexpr std::uint64_t small_set_bytes = 4 * MiB;
 
 /// Only among f32 and f64: any other type may well have that value.
 void require_written(const Operand& operand, const Answer& written, const Stream& stream) {
@@ -58,7 +52,7 @@ InputSets::Room InputSets::room_for(const DeviceInfo& device, std::span<const Op
   const std::uint64_t spare = (whole - stage) / 2;
   if (spare < shared + each) return {1, false};
   if (std::ranges::none_of(operands, &Operand::varies)) return {1, true};
-  const std::uint64_t wanted = each <= small_set_bytes ? small_sets : large_sets;
+  const std::uint64_t wanted = wanted_sets(each);
   return {static_cast<unsigned>(std::min(wanted, (spare - shared) / each)), true};
 }
 

@@ -29,6 +29,15 @@ std::string duration_text(Seconds time) {
                              : fmt::format("{:.4g} ms", 1e3 * time.count());
 }
 
+std::vector<std::uint64_t> indices_of(std::uint64_t place, std::span<const std::uint64_t> shape) {
+  if (shape.size() < 2) return {};
+  std::vector<std::uint64_t> indices(shape.size());
+  for (std::size_t side = shape.size() - 1; side > 0; place /= shape[side--])
+    indices[side] = place % shape[side];
+  indices[0] = place;
+  return indices;
+}
+
 results::AnswerMark mark_of(const Operand& output, const Answer& answer, const Rule& rule) {
   const auto count = static_cast<double>(output.count);
   // Two answers that are each within the tolerance differ by twice that at most, and the random
@@ -95,7 +104,8 @@ void Judge::launch(const Stream& /*stream*/) {
 }
 
 bool Judge::after_launch(std::optional<Seconds> time) {
-  if (time && !seen_.contains(set_)) fastest_unseen_ = std::min(fastest_unseen_, *time);
+  if (time && !seen_.contains(set_) && set_ >= subject_->first_unseen_set())
+    fastest_unseen_ = std::min(fastest_unseen_, *time);
   inspect();
   keep_alive();
   return !fault_;
@@ -125,12 +135,13 @@ void Judge::inspect() {
   if (fault_) return;
   ++*check_.launches;
   seen_.insert(set_);
+  fault_ = subject_->misfit();
+  if (fault_) return;
   const std::vector<Trespass> trespasses = subject_->trespasses();
   std::vector<std::optional<Tally>> tallies = tally_outputs();
   if (trespasses.empty() && !all_pass(tallies) && subject_->renew_answers(set_))
     tallies = tally_outputs();
   const bool is_right = trespasses.empty() && all_pass(tallies);
-  if (!is_right) record_fault(tallies, trespasses);
   // Whether later sets are tried is up to chance, and the figures should not be.
   if (is_right && set_ > rotating_) return;
   const Expectations& all = subject_->expectations(set_);
@@ -138,6 +149,7 @@ void Judge::inspect() {
     if (all[i] && subject_->operands()[i].type.is_float())
       errors_.add(i, set_, *all[i], *tallies[i]);
   }
+  if (!is_right) record_fault(tallies, trespasses);
 }
 
 void Judge::record_fault(std::span<const std::optional<Tally>> tallies,
@@ -166,14 +178,27 @@ void Judge::record_fault(std::span<const std::optional<Tally>> tallies,
                                 results::Check::most_mismatches - check_.mismatches.size())) {
       check_.mismatches.push_back({static_cast<std::int64_t>(place), operand.name,
                                    answer.values.read(place, 1, stream_).text(0),
-                                   output.read(place, 1, stream_).text(0)});
+                                   output.read(place, 1, stream_).text(0),
+                                   indices_of(place, operand.shape)});
     }
   }
   if (check_.wrong != 0) faults.push_back(differences_text(check_));
   if (*check_.launches > 1)
     faults.push_back(
         fmt::format("that was launch {}, and all before it were right", *check_.launches));
+  const std::optional<std::string> cause = subject_->cause_of_fault();
+  if (cause) faults.push_back(*cause);
   fault_ = fmt::to_string(fmt::join(faults, "; "));
+  if (!cause && trespasses.empty() && set_ != 0) try_first_set_again();
+}
+
+void Judge::try_first_set_again() {
+  const std::optional<std::string> advice = subject_->advice_on_later_sets();
+  if (!advice) return;
+  set_ = 0;
+  subject_->reset(set_);
+  subject_->launch();
+  if (!subject_->misfit() && all_pass(tally_outputs())) *fault_ += "; " + *advice;
 }
 
 void Judge::after_sampling(Seconds median, const std::function<Seconds()>& launch_once) {
@@ -193,10 +218,13 @@ void Judge::try_unseen_inputs(Seconds median, const std::function<Seconds()>& la
   // The device may have slowed since the median was taken, so known inputs are timed again too.
   Seconds known_now = Seconds::max();
   for (unsigned tried = 0; tried < unseen_tries; ++tried) {
+    // Making a set disturbs the caches, so that comes before the launches that are compared.
+    const unsigned unseen = std::max(rotating_, subject_->first_unseen_set()) + tried;
+    subject_->expectations(unseen);
     // The first of the two may only bring its inputs back into the kernel's memory.
     for (int repeat = 0; tried > 0 && repeat < 2; ++repeat)
       known_now = std::min(known_now, launch_on(tried % rotating_));
-    launch_on(rotating_ + tried);
+    launch_on(unseen);
     if (fault_ || !is_far_slower(fastest_unseen_, median, device)) return;
   }
   if (!is_far_slower(fastest_unseen_, known_now, device)) return;

@@ -19,6 +19,7 @@ class Judge final : public Workload {
   void launch(const Stream& stream) override;
   bool after_launch(std::optional<Seconds> time) override;
   [[nodiscard]] bool checks_each_launch() const override { return true; }
+  Clock* clock() override { return subject_->clock(); }
   void after_sampling(Seconds median, const std::function<Seconds()>& launch_once) override;
 
   /// These two serve the energy's window, which has no room for a check between its launches.
@@ -36,6 +37,7 @@ class Judge final : public Workload {
   [[nodiscard]] bool all_pass(std::span<const std::optional<Tally>> tallies);
   void record_fault(std::span<const std::optional<Tally>> tallies,
                     std::span<const Trespass> trespasses);
+  void try_first_set_again();
   void try_unseen_inputs(Seconds median, const std::function<Seconds()>& launch_once);
   void try_without_reset(Seconds median, const std::function<Seconds()>& launch_once);
   [[nodiscard]] std::optional<std::string> scope() const;

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "measure/judge/tally.hpp"
 
@@ -31,6 +32,7 @@ struct Operand {
   std::optional<Element> reference_type;  ///< Set where a reference writes this output.
   bool answer_is_constant = false;        ///< The user wrote it as one number.
   Tolerance tolerance;
+  std::vector<std::uint64_t> shape;  ///< Empty where it is only a row of elements.
 
   [[nodiscard]] std::uint64_t bytes() const { return count * type.bytes; }
   [[nodiscard]] std::optional<Element> answer_type() const {

@@ -3,6 +3,7 @@
 
 #include "measure/guarded_buffer.hpp"
 #include "measure/judge/subject.hpp"
+#include "system/sizes.hpp"
 
 namespace kerngauge::measure {
 
@@ -12,6 +13,11 @@ struct Starts {
   std::vector<std::optional<Store>> of_kernel;
   std::vector<std::optional<Store>> of_reference;  ///< For outputs, in the reference's type.
 };
+
+/// Small problems get more input sets, because each has fewer values to show a mistake.
+constexpr unsigned wanted_sets(std::uint64_t bytes_of_each) {
+  return bytes_of_each <= 4 * MiB ? 8 : 4;
+}
 
 /// The arrays keep their addresses, so a kernel cannot tell one input set from another by those.
 class Stage {

@@ -2,6 +2,7 @@
 // same inputs.
 #pragma once
 
+#include "measure/clock.hpp"
 #include "measure/judge/inspector.hpp"
 #include "measure/judge/operand.hpp"
 #include "results/results.hpp"
@@ -35,6 +36,9 @@ class Subject {
   /// place.
   [[nodiscard]] virtual unsigned input_sets() const = 0;
 
+  /// The computation may have seen the sets below this number before the judge came.
+  [[nodiscard]] virtual unsigned first_unseen_set() const { return 0; }
+
   /// Makes the set if need be. The result is valid until another set is asked for.
   virtual const Expectations& expectations(unsigned set) = 0;
   /// Works out the set's answers again if they were taken over from another subject, and then gives
@@ -47,9 +51,20 @@ class Subject {
   virtual void restore() = 0;
   virtual void launch() = 0;
 
+  /// Null if events on the judge's stream can time a launch.
+  virtual Clock* clock() { return nullptr; }
+
+  /// Why the last launch's outputs cannot be compared at all, if so. It is asked first.
+  virtual std::optional<std::string> misfit() { return std::nullopt; }
   /// What the last launch left.
   [[nodiscard]] virtual Store output(std::size_t operand) const = 0;
   virtual std::vector<Trespass> trespasses() = 0;
+  /// Why the last launch's outputs were wrong, if it can find that out.
+  virtual std::optional<std::string> cause_of_fault() { return std::nullopt; }
+  /// What to tell the user of a launch that is right on set 0 and wrong on another, if anything.
+  [[nodiscard]] virtual std::optional<std::string> advice_on_later_sets() const {
+    return std::nullopt;
+  }
 
   /// Whether the answers come from the very code and launch that is judged.
   [[nodiscard]] virtual bool is_own_reference() const = 0;

@@ -48,13 +48,6 @@ KG_FUNCTION KgTally kg_merged(KgTally a, KgTally b) {
   return a;
 }
 
-// SplitMix64's finaliser.
-KG_FUNCTION u64 kg_mixed(u64 x) {
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-  x = (x ^ x >> 27) * 0x94d049bb133111eb;
-  return x ^ x >> 31;
-}
-
 KG_FUNCTION void kg_survey(KgTally* tally, const KgTask* task, u64 bits, u64 index) {
   const u64 salt = kg_mixed(index + 1);
   tally->digest += kg_mixed(bits ^ salt);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "measure/judge/judge.hpp"
+#include "measure/own_work.hpp"
 #include "suites/kernel/own_subject.hpp"
 
 namespace kerngauge::suites::kernel {
@@ -32,21 +33,15 @@ measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& 
                       static_cast<double>(groups[2]);
   if (grid > INT32_MAX)
     throw Unsupported(fmt::format("that is {} groups, and a launch has under 2^31", grid));
-  const auto& [amount, unit] = configuration.ops     ? std::pair{*configuration.ops, "op/s"}
-                               : configuration.items ? std::pair{*configuration.items, "item/s"}
-                               : configuration.bytes ? std::pair{*configuration.bytes, "B/s"}
-                                                     : std::pair{1.0, "launch/s"};
-  return {.amount = amount,
-          .unit = unit,
-          .launch = device::Launch{configuration.launch.program,
-                                   static_cast<unsigned>(grid),
-                                   {.memory_bytes = configuration.bytes.value_or(0)}},
-          .helper_programs = measure::Inspector::programs(device),
-          .notes = notes_on(spec),
-          .warnings = spec.warnings,
-          .wants_clean_cache = true,
-          .is_latency = !configuration.ops && !configuration.items && !configuration.bytes,
-          .is_unchecked = spec.unchecked().has_value()};
+  const measure::Amounts amounts{configuration.bytes, configuration.ops, configuration.items};
+  measure::Work work = amounts.work();
+  work.launch = {configuration.launch.program, static_cast<unsigned>(grid), amounts.cost()};
+  work.helper_programs = measure::Inspector::programs(device);
+  work.notes = notes_on(spec);
+  work.warnings = spec.warnings;
+  work.wants_clean_cache = true;
+  work.is_unchecked = spec.unchecked().has_value();
+  return work;
 }
 
 std::unique_ptr<measure::Workload> prepare(const Spec& spec, Shelf& shelf, const Device& device,

@@ -1,4 +1,4 @@
-#include "run/quantities.hpp"
+#include "system/quantities.hpp"
 
 #include <charconv>
 #include <cmath>
@@ -9,7 +9,7 @@
 
 #include "system/text.hpp"
 
-namespace kerngauge::run {
+namespace kerngauge::system {
 namespace {
 
 using Units = std::map<std::string, double>;
@@ -27,7 +27,7 @@ std::optional<double> decimal(std::string_view text) {
 std::optional<double> with_unit(const std::string& text, const Units& units) {
   const auto split = std::min(text.find_first_not_of("0123456789."), text.size());
   const auto number = decimal(text.substr(0, split));
-  const auto unit = units.find(system::lower_case(system::trimmed(text.substr(split))));
+  const auto unit = units.find(lower_case(trimmed(text.substr(split))));
   if (!number || unit == units.end()) return std::nullopt;
   return *number * unit->second;
 }
@@ -38,7 +38,7 @@ std::uint64_t parse_size(std::string_view text) {
   static const Units units{{"", 1},         {"b", 1},        {"kib", 0x1p10}, {"mib", 0x1p20},
                            {"gib", 0x1p30}, {"tib", 0x1p40}, {"pib", 0x1p50}, {"kb", 1e3},
                            {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12},    {"pb", 1e15}};
-  const std::string plain = system::trimmed(text);
+  const std::string plain = trimmed(text);
   const bool power = plain.starts_with("2^");
   auto size = power ? decimal(plain.substr(2)) : with_unit(plain, units);
   if (!size) {
@@ -56,7 +56,7 @@ std::uint64_t parse_size(std::string_view text) {
 
 Seconds parse_duration(std::string_view text) {
   static const Units units{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"h", 3600}};
-  const std::string plain = system::trimmed(text);
+  const std::string plain = trimmed(text);
   const auto seconds = plain == "0" ? 0.0 : with_unit(plain, units);
   if (!seconds) {
     throw InvalidArgument(fmt::format("'{}' is not a time; write it as 200ms, 30s or 10min", text));
@@ -69,10 +69,10 @@ Seconds parse_duration(std::string_view text) {
 
 double parse_percentage(std::string_view text) {
   // A bare 0.5 could be a half, or half a percent.
-  const auto percent = with_unit(system::trimmed(text), {{"%", 1}});
+  const auto percent = with_unit(trimmed(text), {{"%", 1}});
   if (!percent || !std::isfinite(*percent))
     throw InvalidArgument(fmt::format("'{}' is not a percentage; write it as 5% or 2.5%", text));
   return *percent / 100;
 }
 
-}  // namespace kerngauge::run
+}  // namespace kerngauge::system

@@ -7,7 +7,7 @@
 
 #include "system/stopwatch.hpp"
 
-namespace kerngauge::run {
+namespace kerngauge::system {
 
 /// "4096", "64MiB", "1.5 GB" or "2^20". What does not fit in 64 bits gives the most that does.
 std::uint64_t parse_size(std::string_view text);
@@ -18,4 +18,4 @@ Seconds parse_duration(std::string_view text);
 /// "5%" gives 0.05.
 double parse_percentage(std::string_view text);
 
-}  // namespace kerngauge::run
+}  // namespace kerngauge::system
