@@ -9,17 +9,19 @@
 
 namespace kerngauge {
 
-/// A whole first counter block. It counts as one big-endian number, and wraps at 2^128.
+/// The first counter block of CTR mode. All 16 bytes count up as one big-endian number, which wraps
+/// at 2^128.
 using Counter = std::array<std::uint8_t, 16>;
 
-/// NOT constant-time on CUDA or OpenCL: it reads tables at places that depend on key and data.
+/// AES with one key on one device. It is NOT constant-time on CUDA or OpenCL, where the kernels
+/// read tables at indices that depend on the key and the data.
 class AES : public EcbCipher {
  public:
-  /// The key has 16, 24 or 32 bytes.
+  /// The key must have 16, 24 or 32 bytes.
   explicit AES(ConstByteSpan key, const Device& device = Device());
 
-  /// Encrypts or decrypts any number of bytes; `iv` is the 16 bytes of a `Counter`. It gives no
-  /// integrity, and a counter must never be used twice with one key.
+  /// Encrypts or decrypts any number of bytes in CTR mode. `iv` must be the 16 bytes of a
+  /// `Counter`. Never use a counter value twice with one key. CTR does not detect tampering.
   [[nodiscard]] Bytes ctr(ConstByteSpan in, ConstByteSpan iv) const;
   void ctr(ConstByteSpan in, ConstByteSpan iv, ByteSpan out) const;
   void ctr(const Buffer& in, ConstByteSpan iv, const Buffer& out) const;

@@ -1,4 +1,4 @@
-// The checked time, error and energy of code that the host launches. docs/bench.md is its guide.
+// Checks and times your own code, and measures its error and energy. docs/bench.md is the guide.
 #pragma once
 
 #include <chrono>
@@ -16,28 +16,29 @@ namespace kerngauge {
 /// The same type as `cudaStream_t` and `CUstream`. It is null on the device `cpu`.
 using CudaStream = CUstream_st*;
 
-/// An array that kerngauge makes and hands to each call.
+/// An array that kerngauge allocates and passes to each call.
 struct BenchArray {
   enum class Role : std::uint8_t {
-    input,    ///< It is filled, and a call must not change it.
-    output,   ///< It holds junk before a call, and is checked after it.
-    updated,  ///< It is filled before a call, and is checked after it.
-    scratch,  ///< It holds junk before a call, and nothing checks it.
+    input,    ///< Filled before a call. The call must not change it.
+    output,   ///< Holds junk before a call, and is checked after the call.
+    updated,  ///< Filled before a call, and checked after the call.
+    scratch,  ///< Holds junk before a call, and is never checked.
   };
 
   std::string name;
-  std::string type;  ///< As in a spec: "f32", "bf16", "u8" and so on.
+  std::string type;  ///< The element type, as in a spec: "f32", "bf16", "u8" and so on.
   std::size_t count = 0;
   Role role = Role::input;
-  /// Writes the array's bytes for a seed. Without it, floats are uniform from -1 to 1, and integers
-  /// are uniform over their type.
+  /// Writes the values of an `input` or `updated` array for the given seed. By default, floats are
+  /// uniform from -1 to 1, and integers are uniform over their type.
   std::function<void(std::uint64_t seed, ByteSpan bytes)> fill = {};
 };
 
 /// The arrays of one call.
 class BenchArguments {
  public:
-  /// Throws InvalidArgument if no array has this name, or if its elements are not of T's size.
+  /// The array with this name. Throws InvalidArgument if there is none, or if the size of its
+  /// elements is not sizeof(T).
   template <class T>
   [[nodiscard]] std::span<T> get(std::string_view name) const {
     const ByteSpan bytes = bytes_of(name, sizeof(T));
@@ -56,16 +57,18 @@ class BenchArguments {
   [[nodiscard]] ByteSpan bytes_of(std::string_view name, std::size_t element_bytes) const;
 };
 
-/// What to measure. It needs `exact`, `reference` or both, unless it is `unchecked`.
+/// What to measure. Set `call`, and at least one of `exact`, `reference` and `unchecked`.
 struct BenchCase {
-  /// The arguments are in the device's memory. The call may return before its work is done.
+  /// A function to time. Its arrays are in the device's memory. It may queue its work on `stream`
+  /// and return before that work is done.
   using Call = std::function<void(const BenchArguments& arguments, CudaStream stream)>;
 
-  /// An element passes if it is within any of these of its answer.
+  /// An output element passes if its error is within at least one of these bounds.
   struct Tolerance {
     double ulp = 0, abs = 0, rel = 0;
   };
-  /// What one call does, for a rate and a share of the limit.
+  /// The amount of work in one call, from which the rate is computed. `bytes` also gives the share
+  /// of the memory's limit.
   struct Work {
     std::optional<double> bytes = {}, ops = {}, items = {};
   };
@@ -73,33 +76,41 @@ struct BenchCase {
   std::string name = "call";
   std::vector<BenchArray> arrays = {};
   Call call = {};
-  /// Writes the right outputs on the host. There each floating-point array is one of `double`.
+  /// Computes the right outputs on the host. Every floating-point array that it gets holds
+  /// `double`, whatever the declared type.
   std::function<void(const BenchArguments& arguments)> exact = {};
-  /// Other code that does the same as `call`, on the same device. It is timed for the speed-up.
+  /// Other code that computes the same outputs as `call` on the same device. It is timed to give
+  /// the speed-up, and without `exact` its outputs count as the right ones.
   Call reference = {};
 
-  std::optional<Tolerance> tolerance = {};  ///< Without one, the rule "auto" judges.
+  std::optional<Tolerance> tolerance = {};  ///< The default is the rule "auto" of docs/judge.md.
   Work work = {};
   std::vector<std::pair<std::string, std::variant<std::uint64_t, std::string>>> params = {};
   bool energy = false;
+  /// If true, the arrays are brought into L2 before each call. Otherwise L2 is flushed.
   bool hot_cache = false;
   std::chrono::duration<double> min_time{0.05};
   std::uint64_t seed = 1;
-  bool unchecked = false;  ///< Measure even what nothing checks, or what a check could not fail.
+  /// Measure even with no `exact` or `reference`, or under a check that could not fail. Such a
+  /// result is never `ok`.
+  bool unchecked = false;
 };
 
 struct BenchResult {
+  /// Whether every call was right, by a check that could have failed.
   bool ok = false;
-  /// These are empty for a wrong call.
+  /// The median time of a call, and the reference's time divided by that. Both are empty if a call
+  /// was wrong.
   std::optional<std::chrono::duration<double>> time;
   std::optional<double> speedup;
   std::optional<double> bits;  ///< The correct bits of the worst floating-point output.
-  std::string text;            ///< A few lines for people.
-  std::string json;            ///< A document of results, with the one row.
+  std::string text;            ///< A summary of a few lines, for people to read.
+  std::string json;            ///< A results document that holds this one row.
 };
 
-/// The device must be a CUDA device or `cpu`. A wrong call is a result and no exception. Throws
-/// what the functions throw, and InvalidArgument for a case that cannot be judged.
+/// Checks and times `what.call` on a CUDA device or on `cpu`. Wrong outputs give a result that is
+/// not `ok`, and throw nothing. Throws InvalidArgument if the case cannot be judged. Exceptions
+/// from your own functions reach the caller.
 BenchResult bench(const Device& device, const BenchCase& what);
 
 /// Writes the results as one file, for `kerngauge report` and `kerngauge compare`.

@@ -22,17 +22,19 @@ using ConstByteSpan = std::span<const std::uint8_t>;
 /// A handle to bytes on a device. Copies and slices share the memory and keep it alive.
 class Buffer {
  public:
-  /// The contents are unspecified. Throws OutOfMemory if the device cannot hold them.
+  /// Allocates `size` bytes with unspecified contents. Throws OutOfMemory if they do not fit.
   Buffer(const Device& device, std::size_t size);
-  /// A copy of `contents` on the device.
+  /// Allocates a buffer and uploads `contents` to it.
   Buffer(const Device& device, ConstByteSpan contents);
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// Any offset works. Multiples of 16 are the fast ones.
+  /// A part of this buffer that shares its memory. Any offset works, but operations are fastest on
+  /// a slice that starts at a multiple of 16 bytes.
   [[nodiscard]] Buffer slice(std::size_t offset, std::size_t size) const;
 
-  /// These run on the device's default stream, and wait. The sizes must be equal.
+  /// These copy the whole buffer on the device's default stream, and wait for the copy. The span
+  /// must have the same size as the buffer.
   void upload(ConstByteSpan from) const;
   void download(ByteSpan to) const;
   [[nodiscard]] Bytes download() const;
@@ -49,7 +51,8 @@ class Buffer {
   std::size_t size_;
 };
 
-/// A handle to page-locked host memory. Copies from and to it are the fastest, and do not block.
+/// A handle to page-locked host memory. Uploads and downloads are fastest with such memory, and a
+/// stream queues them without blocking.
 class PinnedBuffer {
  public:
   PinnedBuffer(const Device& device, std::size_t size);

@@ -5,10 +5,12 @@
 
 namespace kerngauge {
 
-/// Unfit to protect anything new: a DES key can be searched in hours, and 64-bit blocks repeat.
+/// DES or 3DES with one key on one device. Do not use either to protect new data: a DES key can be
+/// found by search in hours, and 64-bit blocks repeat after some gigabytes.
 class DES : public EcbCipher {
  public:
-  /// 8 key bytes give DES; 16 and 24 give two-key and three-key 3DES. Parity bits are ignored.
+  /// A key of 8 bytes gives DES, one of 16 gives two-key 3DES, and one of 24 gives three-key 3DES.
+  /// Parity bits are ignored.
   explicit DES(ConstByteSpan key, const Device& device = Device());
 };
 

@@ -15,13 +15,13 @@ class Backend;
 
 enum class Api : std::uint8_t { cpu, cuda, opencl };
 
-/// What a device says of itself. A number that it does not tell is 0.
+/// The properties that a device reports. A number is 0 if the device does not report it.
 struct DeviceInfo {
   std::string id;  ///< "cuda:0", "opencl:1" or "cpu".
   std::string name;
   std::string driver;
-  std::string compiler;  ///< What builds its kernels; empty for `cpu`.
-  std::string uuid;      ///< 32 hexadecimal digits, the same under CUDA and OpenCL; or empty.
+  std::string compiler;  ///< The compiler of its kernels. Empty for `cpu`.
+  std::string uuid;      ///< 32 hex digits, the same under CUDA and OpenCL. Empty if unknown.
   Api api = Api::cpu;
   bool is_gpu = false;
   unsigned compute_capability = 0;  ///< 90 for sm_90, under either API; 0 if not NVIDIA's.
@@ -31,27 +31,29 @@ struct DeviceInfo {
   double memory_bytes_per_s = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
-  std::uint64_t cache_bytes = 0;    ///< L2, over all compute units.
+  std::uint64_t cache_bytes = 0;    ///< The total L2 cache of all compute units.
   std::uint64_t local_bytes = 0;    ///< Shared or local memory that one block may use.
-  bool carryless_multiply = false;  ///< Its kernels can use NVIDIA's instruction `clmad`.
-  bool has_f16 = false;             ///< With denormals.
+  bool carryless_multiply = false;  ///< Whether kernels can use NVIDIA's instruction `clmad`.
+  bool has_f16 = false;             ///< Whether the device has f16, denormals included.
   bool has_f64 = false;
-  std::string pci_address;  ///< As in "0000:3b:00.0"; or empty.
+  std::string pci_address;  ///< Such as "0000:3b:00.0". Empty if unknown.
   bool has_f32_denormals = false;
-  /// The newest OpenCL C that it takes, as 120 or 300; 0 for other APIs and the embedded profile.
+  /// The newest version of OpenCL C that the device accepts, such as 120 for 1.2 or 300 for 3.0. It
+  /// is 0 for other APIs and for OpenCL's embedded profile.
   unsigned opencl_c_version = 0;
-  std::uint64_t l3_bytes = 0;  ///< Of `cpu`: the one that its first core has a share in.
+  std::uint64_t l3_bytes = 0;  ///< For `cpu` only: the L3 cache that its first core uses.
 };
 
-/// Every usable device: CUDA's, then OpenCL's, then `cpu`.
+/// Lists every usable device: first the CUDA devices, then the OpenCL devices, then `cpu`.
 std::vector<DeviceInfo> devices();
 
 /// A handle to an open device. A device is opened once and stays open until the process ends.
 class Device {
  public:
-  /// The best GPU, else `cpu`.
+  /// Opens the best GPU, or `cpu` if there is no GPU.
   Device();
-  /// Throws InvalidArgument, with the ids that exist, if there is no such device.
+  /// Opens the device with this id, such as "cuda:0". If there is none, throws InvalidArgument with
+  /// a message that lists the valid ids.
   explicit Device(std::string_view id);
   /// For the library's own use.
   explicit Device(std::shared_ptr<device::Backend> backend);

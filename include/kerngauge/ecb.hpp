@@ -12,11 +12,13 @@ namespace ops {
 class Cipher;
 }
 
-/// ECB shows which blocks are equal, so by itself it keeps no message secret.
+/// A block cipher in ECB mode. ECB shows which blocks are equal, so by itself it keeps no message
+/// secret.
 ///
-/// The input is whole blocks, or empty. The output has the same size, and is either the same memory
-/// or apart from it. Calls on host memory return when they are done; calls on buffers are queued on
-/// the stream. Several threads may use one object.
+/// The input must be a whole number of blocks, which may be zero. The output must have the same
+/// size, and must either be the input itself or not overlap it. A call on host memory returns when
+/// its work is done. A call on buffers is queued on the given stream, or else on the default
+/// stream. Several threads may use one object at once.
 class EcbCipher {
  public:
   [[nodiscard]] const Device& device() const;

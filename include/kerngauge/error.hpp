@@ -1,4 +1,4 @@
-// What the library throws. It never prints and never exits.
+// The exceptions of the library. The library never prints and never exits.
 #pragma once
 
 #include <stdexcept>
@@ -10,7 +10,7 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The call is wrong on any device. Nothing has been written.
+/// The arguments would be wrong on any device. The call has written nothing.
 class InvalidArgument : public Error {
  public:
   using Error::Error;
@@ -22,7 +22,7 @@ class DivisionByZero : public InvalidArgument {
   using InvalidArgument::InvalidArgument;
 };
 
-/// The call is sound, but this device cannot do it.
+/// The arguments are valid, but this device cannot do what the call asks.
 class Unsupported : public Error {
  public:
   using Error::Error;
@@ -33,7 +33,8 @@ class OutOfMemory : public Unsupported {
   using Unsupported::Unsupported;
 };
 
-/// A driver or a kernel compiler failed. After a fault in a kernel, CUDA needs a new process.
+/// A driver or a kernel compiler failed. After a fault in a CUDA kernel, you must start a new
+/// process to use CUDA again.
 class DeviceError : public Error {
  public:
   using Error::Error;

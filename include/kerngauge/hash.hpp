@@ -17,11 +17,11 @@ namespace ops {
 class Hash;
 }
 
-/// Collisions can be made for MD5 and SHA-1, so they are unfit for signatures or any data that an
-/// adversary chooses. None of the three is fit for passwords.
+/// MD5 and SHA-1 have practical collisions, so do not use them for signatures or on data that an
+/// adversary chooses. Do not use any of the three for passwords.
 enum class HashAlgorithm : std::uint8_t { md5, sha1, sha256 };
 
-/// "md5", "sha1" or "sha256", in any letter case and with or without a hyphen.
+/// Parses "md5", "sha1" or "sha256", in any letter case and with or without a hyphen.
 HashAlgorithm hash_algorithm(std::string_view name);
 
 constexpr std::size_t digest_size(HashAlgorithm algorithm) {
@@ -29,27 +29,30 @@ constexpr std::size_t digest_size(HashAlgorithm algorithm) {
   return algorithm == HashAlgorithm::sha1 ? 20 : 32;
 }
 
-/// Hashes many messages at once. One thread takes each, so a few long messages gain nothing.
+/// Hashes many messages at once. Each message is hashed by one thread, so a batch of a few long
+/// messages gains nothing.
 ///
-/// Digests are written one after another, and may overwrite the messages. Calls on host memory
-/// return when they are done; calls on buffers are queued on the stream. Several threads may use
-/// one object.
+/// The digests are written one after another, and may overlap the messages. A call on host memory
+/// returns when its work is done. A call on buffers is queued on the given stream, or else on the
+/// default stream. Several threads may use one object at once.
 class Hasher {
  public:
-  /// `keep` cuts each digest to its first bytes.
+  /// If `keep` is given, each digest is truncated to its first `keep` bytes.
   explicit Hasher(HashAlgorithm algorithm, const Device& device = Device(),
                   std::optional<std::size_t> keep = std::nullopt);
 
   [[nodiscard]] const Device& device() const;
   [[nodiscard]] std::size_t digest_size() const;
 
-  /// Messages of `length` bytes each, one after another. `digests` has room for exactly as many.
+  /// Hashes messages of `length` bytes each, which lie one after another. `digests` must have room
+  /// for exactly one digest per message.
   void hash(ConstByteSpan messages, std::size_t length, ByteSpan digests) const;
   void hash(const Buffer& messages, std::size_t length, const Buffer& digests) const;
   void hash(const Buffer& messages, std::size_t length, const Buffer& digests,
             const Stream& stream) const;
 
-  /// Message i lies from bounds[i] up to bounds[i + 1], so there is one bound more than digests.
+  /// For messages of mixed lengths: message i starts at byte bounds[i] and ends before byte
+  /// bounds[i + 1]. Pass one more bound than there are messages.
   using Bounds = std::span<const std::uint64_t>;
   void hash_mixed(ConstByteSpan messages, Bounds bounds, ByteSpan digests) const;
   void hash_mixed(const Buffer& messages, Bounds bounds, const Buffer& digests) const;
@@ -60,7 +63,8 @@ class Hasher {
   std::shared_ptr<const ops::Hash> hash_;
 };
 
-/// A digest for each message. Except on `cpu` it copies them together first; `Hasher` does not.
+/// Returns a digest for each message. Except on `cpu`, it first copies the messages together. Use
+/// `Hasher` to avoid that copy.
 std::vector<Bytes> hash_many(std::string_view algorithm, const std::vector<Bytes>& messages,
                              const Device& device = Device(),
                              std::optional<std::size_t> keep = std::nullopt);

@@ -1,4 +1,4 @@
-// Numbers of any size, as GF(2^n) takes them: polynomials over GF(2), and exponents.
+// The arbitrary-size numbers that GF(2^n) uses: polynomials over GF(2), and exponents.
 #pragma once
 
 #include <concepts>
@@ -11,7 +11,7 @@
 
 namespace kerngauge {
 
-/// Not __int128, which would be cut short.
+/// An integer of at most 64 bits. This excludes __int128, which would be truncated.
 template <class T>
 concept WordInteger = std::integral<T> && sizeof(T) <= sizeof(std::uint64_t);
 
@@ -20,25 +20,26 @@ concept WordInteger = std::integral<T> && sizeof(T) <= sizeof(std::uint64_t);
 class Polynomial {
  public:
   Polynomial() = default;
-  /// Throws InvalidArgument if it is negative.
+  /// Throws InvalidArgument if `bits` is negative.
   template <WordInteger Integer>
   Polynomial(Integer bits) : Polynomial(static_cast<std::uint64_t>(bits), std::cmp_less(bits, 0)) {}
 
-  /// The highest digit comes first. "0x" before it, white space and either letter case are allowed.
+  /// The highest digit comes first. The text may have a "0x" prefix, white space and either case.
   static Polynomial from_hex(std::string_view text);
   /// The lowest byte or word comes first.
   static Polynomial from_bytes(ConstByteSpan bytes);
   static Polynomial from_words(std::vector<std::uint64_t> words);
-  /// {233, 74, 0} is x^233 + x^74 + 1. Each is under 2^32, and comes once.
+  /// For example, {233, 74, 0} gives x^233 + x^74 + 1. The exponents must be distinct and less than
+  /// 2^32.
   static Polynomial from_exponents(const std::vector<std::uint64_t>& exponents);
 
-  /// -1 for zero.
+  /// The degree, or -1 for the zero polynomial.
   [[nodiscard]] std::int64_t degree() const;
-  /// These have no leading zeros, but for the "0" that is zero. `hex` has no prefix.
+  /// These leave out leading zeros, except that `hex` gives "0" for zero. `hex` adds no "0x".
   [[nodiscard]] std::string hex() const;
   [[nodiscard]] Bytes bytes() const;
   [[nodiscard]] const std::vector<std::uint64_t>& words() const { return words_; }
-  /// As in "x^233 + x^74 + 1". One of more than nine terms is cut short.
+  /// Text such as "x^233 + x^74 + 1". A polynomial of more than nine terms is abbreviated.
   [[nodiscard]] std::string text() const;
 
   friend bool operator==(const Polynomial&, const Polynomial&) = default;
@@ -49,7 +50,7 @@ class Polynomial {
   std::vector<std::uint64_t> words_;
 };
 
-/// A whole number of any size and sign.
+/// An integer of any size and sign, for `GF2nArray::pow`.
 class Exponent {
  public:
   template <WordInteger Integer>
@@ -61,7 +62,7 @@ class Exponent {
   Exponent(Polynomial magnitude, bool negative)
       : magnitude_(std::move(magnitude)), negative_(negative && magnitude_.degree() >= 0) {}
 
-  /// As Polynomial::from_hex, after an optional "-".
+  /// Accepts what Polynomial::from_hex accepts, with an optional "-" in front.
   static Exponent from_hex(std::string_view text);
 
   [[nodiscard]] const Polynomial& magnitude() const { return magnitude_; }

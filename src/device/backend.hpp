@@ -1,5 +1,6 @@
-// The interface that CUDA, OpenCL and the CPU implement. The public handles check their arguments
-// and call it, so a backend may assume that sizes match, are not zero, and that memory is its own.
+// The interface that CUDA, OpenCL and the CPU implement. The public classes check their arguments
+// before they call it. So a backend may assume that sizes match and are not zero, and that any
+// memory it is given belongs to its own device.
 #pragma once
 
 #include <cstdint>
@@ -29,20 +30,22 @@ class Resource {
   virtual ~Resource() = default;
 };
 
-/// Memory starts and ends on a multiple of this, so a kernel may read the whole 16-byte word that
-/// holds any byte it was given.
+/// Every allocation starts and ends at a multiple of this many bytes. So a kernel may read the
+/// whole 16-byte word around any byte that it was given.
 inline constexpr std::size_t memory_alignment = 16;
 
 constexpr std::size_t padded(std::size_t size) {
   return round_up(size == 0 ? 1 : size, memory_alignment);
 }
 
-/// Work that is already queued on it stays valid when it is destroyed.
+/// An allocation on a device. It may be destroyed while queued work still uses it: the backend must
+/// keep that work valid.
 class Memory : public Resource {
  public:
-  /// OpenCL's has none.
+  /// The device address, or nothing for an OpenCL buffer.
   [[nodiscard]] virtual std::optional<std::uintptr_t> address() const { return std::nullopt; }
-  /// Another library has been given its address, so any stream may be using it.
+  /// Call this when you give the address to another library. From then on, the backend must assume
+  /// that any stream may be using the memory.
   virtual void expose() {}
 };
 
@@ -52,21 +55,23 @@ struct Region {
   std::uint64_t size = 0;
 };
 
+/// A point in a queue. It implements the public `Event`.
 class Marker : public Resource {
  public:
-  /// Waits for both.
+  /// Waits for both markers, and returns the time from `start` to this marker.
   virtual Seconds since(Marker& start) = 0;
 };
 
-/// Holds back the work queued after it until it is opened or destroyed, or its timeout passes.
+/// A timing gate. It holds back the work that is queued after it until the gate is opened or
+/// destroyed, or until its timeout passes.
 class Gate : public Resource {
  public:
   virtual void open() = 0;
-  /// Whether it gave way by itself. Ask after its queue has finished.
+  /// Whether the timeout passed before `open` took effect. Finish the queue before you call this.
   virtual bool timed_out() = 0;
 };
 
-/// What the compiler and the driver tell of a kernel.
+/// What the compiler and the driver report about a kernel.
 struct KernelFacts {
   Seconds compile_time{};
   bool cached = false;
@@ -79,22 +84,25 @@ struct KernelFacts {
 class Kernel : public Resource {
  public:
   KernelFacts facts;
-  /// These two are known only of a user's kernel. The symbol is its name in the compiled code.
+  /// `parameters` and `symbol` are set only for a user's kernel. `symbol` is the kernel's name in
+  /// the compiled code.
   std::vector<Parameter> parameters;
   std::string symbol;
 };
 
-/// A buffer, or the bytes of a value. Offsets travel as values, because OpenCL has no pointers.
+/// A kernel argument: an allocation, or the bytes of a value. Pass an offset into an allocation as
+/// a separate value, because an OpenCL buffer has no address to add it to.
 using Argument = std::variant<Memory*, std::span<const std::byte>>;
 
 using Arguments = std::vector<Argument>;
 
-/// It points at `value`, so use it within the call to `launch`.
+/// Makes an argument that points at `value`. Keep `value` alive until `launch` returns.
 template <class T>
 Argument by_value(const T& value) {
   return std::as_bytes(std::span(&value, 1));
 }
 
+/// An in-order queue of work. It implements the public `Stream`.
 class Queue : public Resource {
  public:
   virtual void upload(ConstByteSpan from, Region to) = 0;
@@ -105,15 +113,18 @@ class Queue : public Resource {
   virtual std::shared_ptr<Marker> mark() = 0;
   virtual void wait(Marker& marker) = 0;
   virtual void finish() = 0;
-  /// One gate at a time: finish the queue before shutting another.
+  /// Queues a closed timing gate. A queue has only one at a time, so finish the queue before you
+  /// call this again.
   virtual std::unique_ptr<Gate> shut_gate(Seconds timeout) = 0;
 };
 
-/// A user's kernel takes a pointer to a buffer's first byte, or the bytes of a value.
+/// An argument of a user's kernel: a buffer, which is passed as a pointer to its first byte, or the
+/// bytes of a value.
 using OwnArgument = std::variant<Buffer, Bytes>;
 using OwnArguments = std::vector<OwnArgument>;
 
-/// A user's kernel with its shape and its arguments. The kernel and the buffers must outlive it.
+/// A user's kernel with its launch geometry and its arguments, ready to launch. Keep the kernel and
+/// the buffers alive for as long as the binding.
 class Binding : public Resource {
  public:
   virtual void launch(Queue& queue) = 0;
@@ -126,39 +137,48 @@ class Backend : public Resource {
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
 
   virtual std::shared_ptr<Memory> allocate(std::size_t size) = 0;
-  /// For `used` bytes, not yet padded. See `buffer_in_order`.
+  /// Allocates the memory for `buffer_in_order`. Unlike the size for `allocate`, `used` is not yet
+  /// padded.
   virtual std::shared_ptr<Memory> allocate_in_order(std::size_t used) {
     return allocate(padded(used));
   }
   virtual std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t size) = 0;
   virtual std::shared_ptr<Queue> make_queue() = 0;
-  /// Compiles the program or takes it from the cache on disk, and loads it. Use `kernel`.
+  /// Compiles the program, or reads it from the cache on disk, and loads it. Callers should use
+  /// `kernel`, which builds each program only once.
   virtual std::unique_ptr<Kernel> build(const Program& program) = 0;
 
-  /// All memory at once, so that an offset in it is an address; null if memory has none.
+  /// A `Memory` that spans the whole address space, so that an offset into it is an address. Null
+  /// if the device's memory has no addresses, as under OpenCL.
   virtual Memory* address_space() { return nullptr; }
 
-  /// Lets copies go straight between this device and another of its API. False if they cannot.
+  /// Enables direct copies between this device and another device of the same API. Returns false if
+  /// they are not possible.
   virtual bool reach(Backend& /*other*/) { return false; }
 
   virtual void enqueue(Queue& queue, const Launch& launch, const Arguments& arguments) {
     queue.launch(kernel(launch.program), launch.grid, arguments);
   }
 
-  /// The arguments suit the kernel's parameters. Throws Unsupported, now or at the first launch, if
-  /// the device has too little of something for it.
+  /// Prepares a user's kernel for launching. The caller must have checked the arguments against the
+  /// kernel's parameters. If the kernel needs more of some resource than the device has, either
+  /// this call or the first launch throws Unsupported.
   virtual std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
                                         const OwnArguments& arguments);
 
   std::shared_ptr<Queue> default_queue();
-  /// Builds a program once. The kernel lives as long as the backend, or until it is forgotten.
+  /// Returns the program's kernel, and builds it on first use. The kernel stays valid until the
+  /// backend is destroyed or `forget` unloads it.
   Kernel& kernel(const Program& program);
-  /// Unloads a user's kernels that have these macros; a sweep would otherwise keep thousands.
+  /// Unloads a user's kernels that were built with this program's macros. A sweep would otherwise
+  /// keep thousands of kernels loaded.
   void forget(const Program& program);
-  /// Uploads the contents once for each name. The memory lives as long as the backend.
+  /// Returns the constant table with this name, and uploads `contents` on first use. The memory
+  /// lives as long as the backend.
   Memory& table(const std::string& name, ConstByteSpan contents);
 
-  /// Whoever first times a kernel here finds this out, for all who come later.
+  /// Whether the device's timer agrees with the host's clock. The first `Timer` that needs to know
+  /// runs a trial, and later ones reuse the answer.
   system::Lazy<bool> has_sound_timer;
 
  private:
@@ -171,21 +191,23 @@ class Backend : public Resource {
   std::map<std::string, std::shared_ptr<Memory>> tables_;
 };
 
-/// A buffer that exists once the default stream gets there: another stream must wait for that one
-/// first. In return, making and freeing it need not wait for the device.
+/// Allocates a buffer in the order of the default stream, so that allocating and freeing it need
+/// not wait for the device. Before you use the buffer on another stream, make that stream wait for
+/// the default stream.
 Buffer buffer_in_order(const Device& device, std::size_t size);
 
-/// The devices of one API, and for those that cannot be used, why not and what to do.
+/// The devices that one API offers. `problems` says why a device or the API cannot be used, and
+/// what to do about it.
 struct Survey {
   std::vector<DeviceInfo> devices;
   std::vector<std::string> problems;
-  std::vector<DeviceInfo> unusable;  ///< Those that could at least be described.
+  std::vector<DeviceInfo> unusable;  ///< Devices that cannot be used but could be described.
   bool has_driver = true;
 };
 
 inline bool runs_kernels(const DeviceInfo& info) { return info.api != Api::cpu; }
 
-/// The 1 of "cuda:1".
+/// The number in the id of a CUDA or OpenCL device, such as 1 for "cuda:1".
 inline int ordinal_of(const DeviceInfo& info) {
   return std::stoi(info.id.substr(info.id.find(':') + 1));
 }

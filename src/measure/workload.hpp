@@ -1,4 +1,4 @@
-// What the measuring routine needs of a benchmark.
+// What a benchmark must provide in order to be measured.
 #pragma once
 
 #include <functional>
@@ -18,40 +18,49 @@ namespace energy {
 class Session;
 }
 
-/// What one launch does. It follows from the params and the device's properties.
+/// Describes one launch. It must depend only on the params and the device's properties.
 struct Work {
   double amount = 0;
-  std::string unit;  ///< Of the amount over time.
-  /// Without a kernel or a `queued_cost` the host drives the work, and times it.
-  /// Where there are several, this is the costliest, with the cost of them all.
+  std::string unit;  ///< The unit of the rate, which is `amount` per second, such as "B/s".
+  /// The kernel to launch. If the work has several kernels, give the costliest here, with the cost
+  /// of them all, and list the rest in `other_programs`. Work with neither a `launch` nor a
+  /// `queued_cost` is driven by the host and timed by the host's clock.
   std::optional<device::Launch> launch;
   std::vector<device::Program> other_programs;
-  /// Kernels that serve the measuring, and may be compiled ahead with the others.
+  /// Kernels that the measurement needs but does not time, such as those of the check. They are
+  /// listed so that they can be compiled ahead with the others.
   std::vector<device::Program> helper_programs;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  /// Show the upload and download times in the table, beside the kernel's time.
   bool shows_transfers = false;
-  /// Of copies that are queued as a kernel would be.
+  /// The cost of work that has no `launch` but is queued on the stream, such as a copy. Set it to
+  /// have that work timed as a kernel is.
   std::optional<device::Cost> queued_cost;
-  /// A rate and its basis, where no cost gives them.
+  /// The row's limit and the text that explains it, for work whose limit does not follow from a
+  /// cost.
   std::optional<std::pair<double, std::string>> limit;
-  /// Whatever the `cache` axis says.
+  /// Never flush L2 for this row, even with cache=cold.
   bool hot_cache = false;
-  /// The flush reads, as a profiler's leaves nothing to be written back while the kernel runs.
+  /// Flush L2 by reading instead of writing. Like a profiler's flush, that leaves no dirty lines to
+  /// be written back while the kernel runs.
   bool wants_clean_cache = false;
+  /// Show the time of one operation instead of a rate.
   bool is_latency = false;
-  /// It runs for the least time, however long that is, and no longer for being noisy.
+  /// The row is a soak. It runs for `min_time`, however long that is, and noisy samples do not
+  /// extend it.
   bool is_soak = false;
-  /// The row needs a sensor, and waits for a steady temperature.
+  /// The row needs a power sensor, and waits for a steady temperature.
   bool is_about_energy = false;
-  /// Some output has nothing to be checked against, and the user has said that this is all right.
+  /// Some output has no reference, and the user has asked to measure the row anyway.
   bool is_unchecked = false;
 
   [[nodiscard]] std::optional<device::Cost> cost() const {
     return launch ? launch->cost : queued_cost;
   }
 
-  /// A device that runs no kernels runs their native twins, and queues nothing.
+  /// Adapts this description to the device. `cpu` runs native code and queues nothing, so there
+  /// `launch`, `other_programs` and `queued_cost` are cleared.
   [[nodiscard]] Work as_run_on(const DeviceInfo& device) && {
     if (!device::runs_kernels(device)) {
       launch.reset();
@@ -62,57 +71,63 @@ struct Work {
   }
 };
 
-/// Told the share that is done of a long step. Each call gives the row its whole timeout again.
+/// Reports how much of a long step is done, from 0 to 1. Each call restarts the row's timeout.
 using Progress = std::function<void(double share)>;
 
-/// A benchmark with its data on the device.
+/// One configuration of a benchmark, with its data on the device and ready to launch.
 class Workload : public device::Resource {
  public:
   /// Called once, before any launch.
   virtual void begin(const Options& /*options*/) {}
-  /// Puts back what a launch both reads and writes. It comes before each, and is not timed.
+  /// Resets any data that a launch both reads and writes. Called before each launch, and not timed.
   virtual void restore(const Stream& /*stream*/) {}
   virtual void launch(const Stream& stream) = 0;
   /// Overwrites the outputs, so that a check can pass only on what a later launch writes.
   virtual void spoil_outputs(const Stream& stream) = 0;
   virtual results::Check check(const Stream& stream) = 0;
 
-  /// While a row is sampled, these two come around each launch, outside its time. The second is
-  /// told that time where it is known, and gives false to end the sampling.
+  /// While a row is sampled, these two are called before and after each launch, and are not timed.
+  /// `after_launch` gets the time of the launch if it is known, and returns false to end the
+  /// sampling.
   virtual void before_launch(const Stream& stream) { restore(stream); }
   virtual bool after_launch(std::optional<Seconds> /*time*/) { return true; }
-  /// If so, the outputs need no spoiling before the last launch.
+  /// Return true if the workload checks every launch itself. `spoil_outputs` is then not called
+  /// before the last sample.
   [[nodiscard]] virtual bool checks_each_launch() const { return false; }
-  /// Null if its launches are timed in the usual way.
+  /// The workload's own clock, or null to have its launches timed in the usual way.
   virtual Clock* clock() { return nullptr; }
-  /// May time further launches, which are no samples. It comes before the check.
+  /// Called after the sampling and before `check`. It may call `launch_once` to time further
+  /// launches, which do not count as samples.
   virtual void after_sampling(Seconds /*median*/, const std::function<Seconds()>& /*launch_once*/) {
   }
 
-  /// Asked now and then during a soak, which then ends: a stop must not lose what it has found.
+  /// Called periodically during a soak. Return true to end the soak at once, so that its faults are
+  /// reported and not lost if the run is stopped later.
   virtual bool has_found_faults(const Stream& /*stream*/) { return false; }
 
-  /// Adds what the check found beyond its counts. A message makes the row `wrong`, unless
-  /// the check has a flaw and this sets the status `unchecked`.
+  /// Called after `check`, to add any further findings to the row. Setting `row.message` makes the
+  /// row `wrong`. The exception is a check that could not fail: to report that, also set the status
+  /// `unchecked`.
   virtual void annotate(results::Row& /*row*/) const {}
-  /// Asked after the check.
+  /// The times of uploading the inputs and downloading the outputs. Called after `check`.
   [[nodiscard]] virtual std::optional<results::Transfers> transfers() const { return {}; }
-  /// Other ways to do the same work, each timed and checked. Asked after a check that passed.
+  /// Times and checks other ways to do the same work. Called only after a check that passed.
   virtual std::vector<results::Comparison> comparisons(const Stream& /*stream*/) { return {}; }
 
-  /// Runs further loads while the device is still warm, and adds to the row's `energy`. The check
-  /// that follows must cover them.
+  /// Called after the energy window, while the device is still warm. It may run further loads and
+  /// add to `row.energy`. The next call of `check` must cover those loads too.
   virtual void study(energy::Session& /*session*/, results::Row& /*row*/) {}
 
-  /// Times the same work on the CPU, given its amount. It is called after the workload is gone,
-  /// so that the two never hold memory together.
+  /// Times the CPU baseline, given `Work::amount`. The workload is destroyed before this function
+  /// is called, so that the two never hold memory together. So the function must not refer to the
+  /// workload.
   using BaselineTimer = std::function<results::Baseline(double amount)>;
   [[nodiscard]] virtual BaselineTimer baseline() const { return {}; }
 
   Progress progress = [](double /*share*/) {};
 };
 
-/// As in "3 of 100 outputs differ from OpenSSL".
+/// Describes a failed check, such as "3 of 100 outputs differ from OpenSSL".
 std::string differences_text(const results::Check& check);
 
 }  // namespace kerngauge::measure

@@ -14,7 +14,7 @@ namespace kerngauge::suites {
 using results::Params;
 using results::Value;
 
-/// The devices that an axis or a benchmark is for.
+/// The devices to which an axis or a benchmark applies. `kernels` means CUDA and OpenCL devices.
 enum class On : std::uint8_t { any, kernels, cpu };
 
 inline bool holds(On where, const DeviceInfo& device) {
@@ -23,19 +23,21 @@ inline bool holds(On where, const DeviceInfo& device) {
 
 struct Axis {
   std::string name;
-  /// It takes one of these words, a multiple of `step` in [least, most], or what `read` does.
+  /// The valid values are these words and the multiples of `step` from `least` to `most`. If `read`
+  /// is set, the valid values are these words and whatever `read` accepts.
   std::vector<std::string> words;
   std::uint64_t least = 1;
   std::uint64_t most = 0;
   std::uint64_t step = 1;
   On on = On::any;
-  /// The value when none is chosen, given those of the earlier axes. Without this, the axis is
-  /// then left out of the params.
+  /// Returns the default value, given the values of the earlier axes. An axis with no `fallback` is
+  /// left out of the params unless a value is chosen for it.
   std::function<Value(const DeviceInfo&, const Params&)> fallback;
-  /// The value of any other text. It throws InvalidArgument with the rule that the text breaks.
+  /// Parses a value that is not in `words`. For bad text it must throw InvalidArgument, with a
+  /// message that completes "the axis must be ...".
   std::function<Value(const std::string&)> read;
-  std::string form;         ///< Of that text, as in "LO:HI".
-  std::vector<Value> wide;  ///< What --full tries in every benchmark that has the axis.
+  std::string form;         ///< The syntax that `read` accepts, such as "LO:HI".
+  std::vector<Value> wide;  ///< Values that --full tries in every benchmark that has this axis.
 
   [[nodiscard]] bool exists_on(const DeviceInfo& device) const { return holds(on, device); }
 };
@@ -44,19 +46,21 @@ struct Benchmark {
   std::string name;  ///< "suite/name"
   std::string summary;
   std::vector<Axis> axes;
-  /// The rows that --full adds to a quick one, each as the params that differ.
+  /// Returns the rows that --full adds to the default row, whose params are `quick`. Give each row
+  /// as only the params that differ.
   std::function<std::vector<Params>(const DeviceInfo&, const Params& quick)> sweep;
   std::function<measure::Work(const DeviceInfo&, const Params&)> work;
   std::function<std::unique_ptr<measure::Workload>(const Device&, const Params&,
                                                    std::uint64_t seed)>
       prepare;
-  /// Elsewhere it is unsupported, and left out of the quick set.
+  /// On other devices the benchmark is unsupported, and is left out of the quick set.
   On on = On::any;
-  /// Further rows that need no --full, as `sweep` gives them. `named` is false in the quick set.
+  /// Returns further rows that run even without --full, in the same form as `sweep`. `named` is
+  /// true if a pattern selected the benchmark or --full was given, and false in the quick set.
   std::function<std::vector<Params>(const DeviceInfo&, const Params& first, bool named)> also_quick;
-  /// Without this, it is in every device's quick set.
+  /// Whether the benchmark is in the quick set of this device. If unset, the answer is yes.
   std::function<bool(const DeviceInfo&)> is_quick_on;
-  /// Only a pattern that begins with its suite's name selects it.
+  /// If true, only a pattern that begins with the suite's name selects the benchmark.
   bool only_by_name = false;
 
   [[nodiscard]] bool runs_on(const DeviceInfo& device) const { return holds(on, device); }
