@@ -27,7 +27,7 @@ class Bench:
 
         __tracebackhide__ = True
         test = self._request.node
-        result = bench(*arguments, **{"name": test.name, **keywords})
+        result = bench(*arguments, **{"name": test.nodeid, **keywords})
         if self._request.config.getoption("kerngauge_json"):
             # Reports carry these, also from the workers of pytest-xdist.
             test.user_properties.append((_PROPERTY, result.json))
@@ -71,7 +71,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     name = config.getoption("kerngauge_json")
-    if not name or hasattr(config, "workerinput"):
+    if not name or config.getoption("collectonly") or hasattr(config, "workerinput"):
         return
     file = config.invocation_params.dir / name
     if file.is_dir() or not file.parent.is_dir():

@@ -1,8 +1,7 @@
 """Bulk AES, DES, hashes and GF(2^n) on CUDA, OpenCL and the CPU, and checked benchmarks.
 
-`bench` times and checks any function of arrays. Every other entry point takes
-`device=`: "cuda:0", "opencl:0" or "cpu", by default the best GPU.
-No driver is loaded until a call needs it.
+`bench` times and checks any function of arrays. The ciphers, hashes and fields take `device=`:
+"cuda:0", "opencl:0" or "cpu", by default the best GPU. No driver is loaded until a call needs it.
 """
 
 import os

@@ -65,7 +65,8 @@ void add_sampling(CLI::App& command, measure::Options& options) {
 
 void add_measuring(CLI::App& command, measure::Options& options) {
   add_sampling(command, options);
-  command.add_flag("--profile", options.profile, "One launch a row and no gate, for a profiler");
+  command.add_flag("--profile", options.profile,
+                   "One launch a row and no timing gate, for a profiler");
   command.add_flag("--energy", options.energy, "Measure power and energy as well")
       ->excludes("--profile");
 }
@@ -140,7 +141,7 @@ CLI::App& add_compare(CLI::App& app, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(
       "compare", "Tell what has changed between two runs, and fail on a regression");
   for (const auto& [name, help] :
-       {std::pair("OLD", "The baseline's results"), {"NEW", "The results to judge"}})
+       {std::pair("OLD", "The old run's results"), {"NEW", "The results to judge"}})
     add_value(command, name, "", help, [&](const std::string& file) {
       arguments.inputs.push_back(file);
     })->required();

@@ -79,7 +79,7 @@ OwnFile own_python(const OwnRequest& request) {
     return asked(worker, std::string(locate_request) + row, place).at("device");
   };
   if (request.devices.empty()) {
-    const DeviceInfo best = device::best_device();
+    const DeviceInfo& best = device::best_device();
     own.devices =
         select_devices({place_given(best.api == Api::cuda ? best : DeviceInfo{.id = "cpu"})});
     return own;

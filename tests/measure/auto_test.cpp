@@ -141,6 +141,20 @@ TEST(Auto, CatchesOneBadElementAmongMillionsInEveryType) {
   }
 }
 
+TEST(Auto, SeesTheScoresBesideAMask) {
+  for (const auto& [type, mask] :
+       {std::pair(f32, -1e4), std::pair(bf16, -1e9), std::pair(f32, 1e30)}) {
+    Numbers exact = normal(1000, 11);
+    Numbers only_the_mask(exact.size());
+    for (std::size_t i = 0; i < exact.size(); i += 2) only_the_mask[i] = exact[i] += mask;
+    EXPECT_TRUE(passes_auto(type, exact, exact)) << mask;
+    expect_verdict(false, type, only_the_mask, exact, exact);
+    Numbers one_unmasked = exact;
+    one_unmasked[10] = 0;
+    expect_verdict(false, type, one_unmasked, exact, exact);
+  }
+}
+
 TEST(Auto, AllowsForAProblemOnWhichTheReferenceLosesManyBitsToo) {
   const Numbers exact = normal(1000, 8);
   const auto off_by = [&](double share, unsigned seed) {

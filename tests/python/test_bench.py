@@ -200,6 +200,58 @@ def test_a_reference_that_fails_in_f64_still_serves():
     assert not bench(lambda x: 2.01 * x, (X,), reference).ok
 
 
+def test_a_reference_that_casts_its_result_up_still_sets_the_standard():
+    def mixed(x):
+        return (x @ x.T).astype("f4")
+
+    assert bench(lambda x: mixed(x), (X.astype("f2"),), mixed).ok
+
+
+def test_what_a_reference_keeps_from_its_first_call_is_not_in_f64():
+    table = []
+
+    def reference(x):
+        table.append(table[0] if table else np.cos(np.arange(48, dtype=x.dtype)))
+        return x * table[0]
+
+    assert bench(lambda x: reference(x), (X,), reference).ok
+    assert table[0].dtype == "f4"
+
+
+def test_a_reference_that_depends_on_the_type_gives_a_second_answer_and_no_wider_bound():
+    def normed(x):
+        return x / np.sqrt((x * x).mean() + np.finfo(x.dtype).eps)
+
+    inputs = (X / 1000,)
+    same = bench(lambda x: normed(x), inputs, normed)
+    assert same.ok
+    assert "quite another result" in same.row["warnings"][-1]
+    assert bench(lambda x: normed(x.astype("f8")).astype("f4"), inputs, normed).ok
+    assert not bench(lambda x: 1.02 * normed(x), inputs, normed).ok
+
+
+def test_scores_are_checked_beside_the_least_float():
+    def masked(x):
+        return np.where(np.tri(64, 48), x * 3, np.finfo(x.dtype).min)
+
+    assert bench(lambda x: masked(x), (X,), masked).ok
+    assert not bench(lambda x: masked(x / 2), (X,), masked).ok
+
+
+def test_integers_that_differ_in_f64_are_never_wrong_against_themselves():
+    def quantized(x):
+        return (x * 30.3).round().astype("i4")
+
+    assert bench(quantized, (X.astype("f2"),)).row["status"] == "unchecked"
+    assert bench(lambda x: quantized(x), (X.astype("f2"),), quantized).ok
+    assert bench(lambda x: x.argmax(1), (X,)).ok
+
+
+def test_answers_that_never_change_are_named():
+    assert "the same answer" in bench(np.sign, (X,)).row["check"]["scope"]
+    assert not bench(np.exp, (X,)).row["check"]["scope"]
+
+
 def test_a_tolerance_replaces_auto():
     def rough(x):
         return x * np.float32(2.002)
@@ -260,6 +312,8 @@ def nested(depth):
         ({"inputs": (X.astype(">f4"),)}, TypeError, "x is an array of >f4"),
         ({"inputs": nested(40)}, ValueError, "nested"),
         ({"inputs": lambda seed: (X[:seed],)}, ValueError, "same types, shapes"),
+        ({"inputs": (np.ma.array(X),)}, TypeError, "MaskedArray"),
+        ({"inputs": (X[:0],)}, ValueError, "outputs are empty"),
         ({"out": 1}, ValueError, "position 1"),
         ({"fixed": ["x"]}, TypeError, "positions"),
         ({"tolerance": 1e-3}, TypeError, "ulp, abs, rel"),

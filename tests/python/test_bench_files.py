@@ -72,6 +72,16 @@ def test_each_axis_goes_to_the_functions_that_name_it():
     assert len(document["tuning"]["rankings"]) == 2
 
 
+def test_an_axis_that_the_inputs_hold_is_not_passed_again(folder):
+    addition = """
+def inputs(seed, n): return np.random.default_rng(seed).random(n, "f4"), n
+def reference(x, n): return x * n
+def kernel(x, n, how): return n * x
+"""
+    (folder / "double.py").write_text(FILE + addition)
+    assert sweep("--set=n=10")[0] == 0
+
+
 def test_a_crash_a_hang_an_exception_and_a_mistake_are_rows_between_good_ones():
     status, document = sweep(
         "--set=n=50", "--set=how=add,crash,hang,raise,triple,scale", "--timeout=3s"
@@ -161,6 +171,6 @@ def test_the_fixture_fails_a_wrong_function_and_its_rows_are_gathered(folder):
     assert "outputs differ" in done.stdout
     rows = json.loads((folder / "rows.json").read_text())["results"]
     assert [(row["benchmark"], row["status"]) for row in rows] == [
-        ("kernel/test_right", "ok"),
-        ("kernel/test_wrong", "wrong"),
+        ("kernel/test_mine.py::test_right", "ok"),
+        ("kernel/test_mine.py::test_wrong", "wrong"),
     ]

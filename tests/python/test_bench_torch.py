@@ -44,6 +44,13 @@ def test_a_module_is_its_own_reference_with_its_weights_in_f64():
     assert model[0].weight.dtype == torch.get_default_dtype() == torch.float32
 
 
+def test_a_tensor_that_is_only_marked_as_conjugated_is_lazy():
+    inputs = (normal(100, dtype=torch.complex64) * 1j + normal(100),)
+    assert "only marked" in repr(kg.bench(torch.conj, inputs, reference=torch.conj_physical))
+    assert kg.bench(torch.conj_physical, inputs, reference=torch.conj).ok
+    assert kg.bench(torch.conj, inputs, reference=torch.conj).ok
+
+
 def test_a_gradient_can_be_measured():
     def gradient(x):
         return torch.autograd.grad(x.tanh().sum(), x)[0]

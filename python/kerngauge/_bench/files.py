@@ -42,8 +42,11 @@ def fingerprint_of(paths: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def _named_by(function: object) -> set[str]:
+def _named_by(function: object, positional: int = 0) -> set[str]:
+    """Its parameters that take a keyword, once it has been given so many arguments by position."""
     parameters = signature_of(function) if callable(function) else []
+    taken = [each for each in parameters[:positional] if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    parameters = parameters[len(taken) :]
     return {
         each.name
         for each in parameters
@@ -97,10 +100,10 @@ class Program:
         """The value of each axis for a row, and the device."""
         return {"device": device} | {axis: self._value(axis, params[axis]) for axis in self.axes}
 
-    def bound(self, name: str, keywords: Mapping[str, object]) -> Any:
+    def bound(self, name: str, positional: int, keywords: Mapping[str, object]) -> Any:
         """A definition, with those keywords that it names. None if the file lacks it."""
         function: Callable[..., object] | None = self.definitions.get(name)
-        named = {key: keywords[key] for key in _named_by(function) & set(keywords)}
+        named = {key: keywords[key] for key in _named_by(function, positional) & set(keywords)}
         return partial(function, **named) if function is not None and named else function
 
     def _value(self, axis: str, param: int | str) -> object:

@@ -70,6 +70,7 @@ class InputSets:
         ]
         template, arrays = self._taken_apart(self._values(0))
         self._templates = {0: template}
+        self.count = len(template)
         self._first: list[Array] | None = [array for _, array in arrays]
         self.place = self._only_place(arrays)
         self.arguments = [Argument(name, a.layout, a.form) for name, a in arrays if a.form]

@@ -57,18 +57,21 @@ class KernelBench:
         self._problem = load(problem, "kerngauge_problem")
         _require(self._problem, problem, ("Model", "get_inputs", "get_init_inputs"))
         self._in_tf32 = _multiplies_in_tf32(self._torch)
+        self._dtype = self._torch.get_default_dtype()
+        nn = self._torch.nn
+        self._with_dropout = (nn.modules.dropout._DropoutNd, nn.RNNBase, nn.MultiheadAttention)
         self._solution = load(solution, "kerngauge_file")
         _require(self._solution, solution, ("ModelNew",))
         self._torch.set_grad_enabled(False)
 
     def definitions(self, device: str) -> dict[str, object]:
-        reference = self._model(self._problem.Model, device)
         solution = self._model(self._solution.ModelNew, device)
+        self._torch.set_default_dtype(self._dtype)  # The solution may have lowered it.
+        reference = self._model(self._problem.Model, device)
         _share_weights(reference, solution)
-        dropout = self._torch.nn.modules.dropout._DropoutNd
-        if any(isinstance(part, dropout) and part.p > 0 for part in reference.modules()):
-            reference.eval()
-            solution.eval()
+        for part in (*reference.modules(), *solution.modules()):
+            if isinstance(part, self._with_dropout):
+                part.eval()
         _keep_precision(self._torch, reference, self._in_tf32)
         return {"kernel": solution, "reference": reference, "inputs": self._inputs}
 

@@ -56,6 +56,7 @@ class Array(NamedTuple):
     address: int  # Of the element whose indices are all 0.
     owner: object
     form: Form | None = None  # A Python number has none.
+    is_deferred: bool = False  # It was only marked as conjugated or negated.
 
 
 class Library(ABC):
@@ -110,6 +111,8 @@ class Library(ABC):
 
 class _NumPy(Library):
     def describe(self, array: Any) -> Array:
+        if not self.is_plain(array) and not isinstance(array, getattr(self.module, "memmap", ())):
+            raise UnfitArray(f"a {type(array).__name__}, and no plain array")
         array = self.module.asarray(array)
         size = max(array.itemsize, 1)
         if any(stride % size for stride in array.strides) or self._address(array) % size:
@@ -167,9 +170,13 @@ class _Torch(Library):
             raise UnfitArray("a sparse, nested or quantized tensor")
         if not self.is_plain(array):
             raise UnfitArray(f"a {type(array).__name__}, and no plain tensor")
-        array = array.resolve_conj().resolve_neg()
-        form = Form(self, array.dtype, tuple(array.shape), array.stride(), array.requires_grad)
-        return self._array(form, str(array.device), array.data_ptr(), array)
+        if array.device.type not in ("cpu", "cuda"):
+            raise UnfitArray(f"a tensor on {array.device}, which is no CUDA device and not the CPU")
+        tensor = self.module.Tensor
+        plain = tensor.resolve_neg(tensor.resolve_conj(array))
+        form = Form(self, plain.dtype, tuple(plain.shape), plain.stride(), plain.requires_grad)
+        described = self._array(form, str(plain.device), tensor.data_ptr(plain), plain)
+        return described._replace(is_deferred=plain is not array)
 
     def _over(self, memory: Any, form: Form) -> Any:
         whole = self.module.from_dlpack(memory.__dlpack__())
@@ -231,8 +238,18 @@ def _library(name: str) -> Library:
     return _KNOWN[name][1](sys.modules[name])
 
 
+def _is_random_key(array: Any) -> bool:
+    """One of JAX's, which has no plain bytes and is passed as it is."""
+    jax = sys.modules.get("jax")
+    return bool(
+        jax
+        and isinstance(array, jax.Array)
+        and jax.dtypes.issubdtype(array.dtype, jax.dtypes.prng_key)
+    )
+
+
 def library_of(value: object) -> Library | None:
     for name, (array_class, _) in _KNOWN.items():
         if isinstance(value, getattr(sys.modules.get(name), array_class, ())):
-            return _library(name)
+            return None if _is_random_key(value) else _library(name)
     return None

@@ -52,6 +52,7 @@ class Session:
         self._uses_jax = any(isinstance(library, Jax) for library in libraries)
         self._junk = cycle((0x7A, 0xFA))  # Huge as a float of any size, and no NaN.
         self._allocated: list[tuple[Library, int]] = []  # The bytes of each output.
+        self._may_defer: set[str] = set()
         # Of the call that is ready.
         self._callee, self._set = Callee.FUNCTION, 0
         self._arrays: list[object] = []
@@ -92,6 +93,11 @@ class Session:
             return f"returns {error}"
         if not outputs:
             return "returns no array; if it writes its arguments, give their positions in out="
+        deferred = {output.name for output in outputs if output.array.is_deferred}
+        if self._callee == Callee.REFERENCE:
+            self._may_defer = deferred
+        elif self._callee == Callee.FUNCTION and not deferred <= self._may_defer:
+            return "returns a tensor that is only marked as conjugated or negated"
         made = [(form.library, form) for output in outputs if (form := output.array.form)]
         self._uses_jax |= any(isinstance(library, Jax) for library, _ in made)
         if self._callee != Callee.EXACT:
@@ -103,10 +109,11 @@ class Session:
         text = f"the reference raised {described(error)}"
         if self._callee == Callee.EXACT:
             return text
-        if self._callee == Callee.FUNCTION or self.is_own_reference:
+        is_varied = self.needs_varying and self._set != 0
+        if self._callee == Callee.FUNCTION or (self.is_own_reference and not is_varied):
             self.has_function_raised = True
             return text
-        if self.needs_varying and self._set != 0:
+        if is_varied:
             text += (
                 "; it did so only on varied inputs, so if an input must keep its values, give its "
                 "position in fixed="

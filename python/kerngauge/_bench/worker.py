@@ -103,12 +103,12 @@ class Worker:
         axes = {axis: list(values) for axis, values in program.axes.items()}
         return description | {"axes": axes, "problem_axes": program.problem_axes}
 
-    def _parts(self, row: Row) -> tuple[Program, Callable[[str], Any], InputSets]:
+    def _parts(self, row: Row) -> tuple[Program, Callable[[str, int], Any], InputSets]:
         program = self._loaded()(row["device"])
         bound = partial(program.bound, keywords=program.keywords(row["params"], row["device"]))
         given = program.definitions
         sets = InputSets(
-            bound("inputs"),
+            bound("inputs", 1),
             given.get("reference", given["kernel"]),
             self._options.seed,
             given.get("out", ()),
@@ -126,10 +126,10 @@ class Worker:
             if sets.place != row["device"]:
                 raise ValueError(f"these inputs are on {sets.place}, and not on {row['device']}")
             self._progress(0)
-            kernel, given = bound("kernel"), program.definitions
+            kernel, given = bound("kernel", sets.count), program.definitions
             is_own = given.get("reference") is given["kernel"]
-            session = Session(kernel, kernel if is_own else bound("reference"), sets)
-            choices = self._choices(bound("work"), given.get("tolerance", "auto"))
+            session = Session(kernel, kernel if is_own else bound("reference", sets.count), sets)
+            choices = self._choices(bound("work", 0), given.get("tolerance", "auto"))
             document = _core._bench(session, json.dumps(row), choices)
         except Exception as error:
             failed = row | {"status": "error", "message": self._told(error)}
@@ -161,7 +161,9 @@ class Worker:
         frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
         lines = [f"{paths[f.filename]}:{f.lineno}" for f in frames if f.filename in paths]
         is_ours = type(error) in (ValueError, TypeError) and (not lines or error.__cause__)
-        return f"{lines[-1] if lines else self._paths[0]}: {error if is_ours else described(error)}"
+        return (
+            f"{lines[-1] if lines else self._paths[-1]}: {error if is_ours else described(error)}"
+        )
 
 
 def main() -> None:

@@ -103,8 +103,12 @@ std::unique_ptr<Trace> Trace::start() {
 // The next user of CUPTI must not be handed a buffer of ours. Detaching CUPTI altogether would take
 // it from torch's profiler too.
 Trace::~Trace() {
-  for (const int kind : traced_kinds) cupti_.cuptiActivityDisable(kind);
-  take();
+  try {
+    for (const int kind : traced_kinds) cupti_.cuptiActivityDisable(kind);
+    take();
+  } catch (const std::exception&) {
+    return;  // A library that lacks these calls has recorded nothing.
+  }
 }
 
 void Trace::mark(const Stream& stream) {

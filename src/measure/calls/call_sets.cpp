@@ -177,29 +177,63 @@ std::vector<View> CallSets::exact_outputs(const Starts& starts) {
   }
 }
 
-Expectation CallSets::expectation_of(const View& own, const View* exact, const Starts& starts) {
+/// Rounding does not cost two thirds of the shortest type's bits, unless the problem is hopeless. A
+/// few values may be small by chance, and show nothing.
+bool CallSets::is_far(const Tally& of_reference, const Answer& exact) const {
+  unsigned precision = exact.output_type.precision();
+  for (const CallArgument& argument : traits_.arguments) {
+    if (argument.layout.type.is_float())
+      precision = std::min(precision, argument.layout.type.precision());
+  }
+  return !traits_.is_own_reference && of_reference.lost == 0 && exact.survey.numbers >= 16 &&
+         exact.rms_error(of_reference) > std::exp2(-(precision / 3.0)) * exact.rms();
+}
+
+void CallSets::expect(const View& own, const View* exact, Set& set) {
   const Element& type = own.layout.type;
-  // An index or a mask may rightly differ in f64, so there the reference's own result is the
-  // answer.
-  const bool takes_exact =
-      exact != nullptr && exact->layout.shape == own.layout.shape &&
-      (type.is_float()
-           ? exact->layout.type.is_float()
-           : exact->layout.type == type && (traits_.is_own_reference || !traits_.has_reference));
   const Inspector& inspector = stage_.inspector();
-  Expectation due{.answer = inspector.survey(takes_exact ? exact->span : kept(own), type)};
-  const bool is_wider = takes_exact && exact->layout.type.precision() > type.precision();
-  has_exact_answers_ |= type.is_float() ? is_wider : takes_exact;
-  if (is_wider && traits_.has_reference)
-    due.of_reference = inspector.tally(packed(own), due.answer, {});
-  if (own.argument && starts.of_kernel[*own.argument])
+  const bool has_exact = exact != nullptr && exact->layout.shape == own.layout.shape &&
+                         exact->layout.type.is_float() == type.is_float();
+  Expectation& due = set.expectations.back().emplace(
+      Expectation{inspector.survey(has_exact ? exact->span : kept(own), type)});
+  if (own.argument && set.starts.of_kernel[*own.argument])
     due.start =
-        packed({"", traits_.arguments[*own.argument].layout, *starts.of_kernel[*own.argument]});
-  return due;
+        packed({"", traits_.arguments[*own.argument].layout, *set.starts.of_kernel[*own.argument]});
+  if (!has_exact) return;
+  const bool is_wider = type.is_float() && exact->layout.type.precision() > type.precision();
+  has_exact_answers_ |= is_wider && !first_forms_;
+  has_second_opinion_ |= is_wider;
+  if (!traits_.has_reference) return;
+
+  const Tally of_reference = inspector.tally(packed(own), due.answer, {});
+  if (!type.is_float()) {
+    // An index or a mask may rightly differ in f64, and then the reference's own result holds.
+    has_second_opinion_ |= of_reference.wrong == 0;
+    if (of_reference.wrong != 0) due.answer = inspector.survey(kept(own), type);
+  } else if (is_far(of_reference, due.answer)) {
+    set.other_answers.emplace(set.expectations.size() - 1, inspector.survey(kept(own), type));
+  } else {
+    due.of_reference = of_reference;
+  }
+}
+
+bool CallSets::take_other_answers(unsigned set) {
+  held(set);
+  Set& known = *places_[std::min(set, size() - 1)];
+  if (known.other_answers.empty()) return false;
+  for (auto& [place, answer] : std::exchange(known.other_answers, {}))
+    known.expectations[place]->answer = std::move(answer);
+  if (std::exchange(has_exact_answers_, false))
+    warnings_.emplace_back(
+        "the error is the distance from the reference, which gives quite another result in f64; "
+        "either it depends on its arguments' type, or the problem is ill-conditioned");
+  return true;
 }
 
 CallSets::Set CallSets::made(unsigned number) {
   Set set{.starts = starts_of(number), .expectations = Expectations(spans_.size())};
+  // What a reference builds on its first call and keeps must not be built in f64.
+  if (!first_forms_ && traits_.has_reference && tries_exact_) run(Callee::reference, set.starts);
   const std::vector<View> exact = exact_outputs(set.starts);
   std::vector<View> own;
   if (traits_.has_reference) {
@@ -213,14 +247,17 @@ CallSets::Set CallSets::made(unsigned number) {
   }
   for (std::size_t i = 0; i < own.size(); ++i) {
     set.forms.push_back(Form::of(own[i]));
-    std::optional<Expectation>& due = set.expectations.emplace_back();
+    set.expectations.emplace_back();
     if (own[i].layout.count() != 0)
-      due = expectation_of(own[i], exact.size() == own.size() ? &exact[i] : nullptr, set.starts);
+      expect(own[i], exact.size() == own.size() ? &exact[i] : nullptr, set);
   }
   stream_.finish();
   own.clear();
   callable_.forget();
   make_room(flush_room);
+  if (!first_forms_ && !set.forms.empty() &&
+      std::ranges::count(set.forms, 0U, &Form::count) == std::ssize(set.forms))
+    throw InvalidArgument("all the reference's outputs are empty, so nothing can be checked");
   if (!first_forms_) first_forms_ = set.forms;
   if (!have_like_outputs(set, *first_forms_))
     throw InvalidArgument(

@@ -77,7 +77,7 @@ class CallSubject final : public Subject, CallClock::Call {
   [[nodiscard]] unsigned input_sets() const override { return sets_.size(); }
   [[nodiscard]] unsigned first_unseen_set() const override { return first_unseen_set_; }
   const Expectations& expectations(unsigned set) override { return sets_.held(set).expectations; }
-  bool renew_answers(unsigned /*set*/) override { return false; }
+  bool renew_answers(unsigned set) override { return sets_.take_other_answers(set); }
 
   void reset(unsigned set) override {
     set_ = set;
@@ -138,7 +138,7 @@ class CallSubject final : public Subject, CallClock::Call {
   }
 
   [[nodiscard]] bool is_own_reference() const override {
-    return callable_.traits().is_own_reference && !sets_.has_exact_answers();
+    return callable_.traits().is_own_reference && !sets_.has_second_opinion();
   }
   [[nodiscard]] std::string reference_name() const override {
     const Callable::Traits& traits = callable_.traits();

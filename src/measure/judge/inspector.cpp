@@ -60,7 +60,17 @@ KgTask task_for(const Answer& answer, const Bounds& bounds) {
           .of_answer = answer.values.type(),
           .bounds = bounds,
           .typical = answer.rms(),
-          .scale = answer.scale};
+          .scale = answer.scale,
+          .mask = answer.mask};
+}
+
+/// The smallest size that programs use to mask a value.
+constexpr double least_mask = 9000;
+
+/// Whether the values that `rest` leaves out are many, and far beyond the others.
+bool are_a_mask(const Tally& whole, const Tally& rest) {
+  return rest.largest > 0 && rest.largest < whole.largest / 256 &&
+         whole.numbers - rest.numbers > std::max<std::uint64_t>(whole.numbers / 100, 1);
 }
 
 /// Calls `visit(origin, part of a, part of b)` for each piece, until it gives false.
@@ -144,6 +154,12 @@ Answer Inspector::survey(Store values, const Element& output_type, std::uint8_t 
     answer.survey = run(answer.values, answer.values, task);
   };
   look();
+  if (const Tally whole = answer.survey; output_type.is_float() && whole.largest >= least_mask) {
+    answer.mask = whole.largest / 2;
+    look();
+    if (!are_a_mask(whole, answer.survey))
+      std::tie(answer.survey, answer.mask) = std::pair(whole, 0);
+  }
   const double largest = answer.survey.largest;
   if (largest > 0x1p300 || (largest > 0 && largest < 0x1p-300)) {
     answer.scale = std::ldexp(1.0, std::clamp(-std::ilogb(largest), -1000, 1000));

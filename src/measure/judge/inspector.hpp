@@ -14,6 +14,9 @@ struct Answer {
   Tally survey;
   /// The survey's squares and sums, and a tally's squares, are of numbers times this.
   double scale = 1;
+  /// Unless it is 0, values of this size or more are a mask, such as -1e9 among scores. They would
+  /// drown the other values, so each is judged by itself and the survey leaves them out.
+  double mask = 0;
 
   /// The root of the mean square of the answer's numbers.
   [[nodiscard]] double rms() const { return root_mean(survey.squares); }

@@ -54,10 +54,7 @@ results::AnswerMark mark_of(const Operand& output, const Answer& answer, const R
 }  // namespace
 
 Judge::Judge(const Stream& stream, std::unique_ptr<Subject> subject)
-    : stream_(stream),
-      subject_(std::move(subject)),
-      inspector_(stream),
-      check_{.reference = subject_->reference_name(), .launches = 0} {}
+    : stream_(stream), subject_(std::move(subject)), inspector_(stream), check_{.launches = 0} {}
 
 void Judge::keep_alive() {
   if (since_progress_.elapsed() < Seconds(1)) return;
@@ -75,9 +72,13 @@ void Judge::begin(const Options& options) {
   rules_ = std::vector<Rule>(operands.begin(), operands.end());
   for (unsigned set = 0; set < sets; ++set) {
     const Expectations& all = subject_->expectations(set);
+    std::uint64_t digest = 0;
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (all[i]) rules_[i].learn(*all[i]);
+      if (!all[i]) continue;
+      rules_[i].learn(*all[i]);
+      digest = dialect::kg_mixed(digest ^ all[i]->answer.survey.digest);
     }
+    answer_digests_.insert(digest);
     keep_alive();
   }
   const Expectations& first = subject_->expectations(0);
@@ -182,6 +183,7 @@ void Judge::record_fault(std::span<const std::optional<Tally>> tallies,
                                    indices_of(place, operand.shape)});
     }
   }
+  check_.reference = subject_->reference_name();  // The answers may have been renewed.
   if (check_.wrong != 0) faults.push_back(differences_text(check_));
   if (*check_.launches > 1)
     faults.push_back(
@@ -278,6 +280,9 @@ std::optional<std::string> Judge::scope() const {
     limits.emplace_back("only one launch was checked");
   } else if (rotating_ == 1) {
     limits.emplace_back("memory holds only one input set, so all timed launches had the same");
+  } else if (answer_digests_.size() == 1 && check_.checked != 0) {
+    limits.emplace_back(
+        "all input sets have the same answer, so a kernel that remembers it would pass");
   } else if (!fixed.empty()) {
     limits.push_back(fmt::format("{} cannot change between launches", fmt::join(fixed, " and ")));
   }
@@ -289,6 +294,7 @@ std::optional<std::string> Judge::scope() const {
 
 results::Check Judge::check(const Stream& /*stream*/) {
   if (!is_inspected_) inspect();
+  check_.reference = subject_->reference_name();
   check_.input_sets = seen_.size();
   check_.scope = scope();
   check_.flaw = doubts_.flaw;

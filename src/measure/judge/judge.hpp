@@ -57,6 +57,7 @@ class Judge final : public Workload {
   unsigned set_ = 0;       ///< That of the launch in hand.
   std::optional<unsigned> chosen_set_;  ///< Takes the rotation's place.
   std::set<unsigned> seen_;
+  std::set<std::uint64_t> answer_digests_;
   std::uint64_t turns_ = 0;
   bool is_inspected_ = true;
   /// The shortest launch on inputs that the kernel had not seen. It shows what the work takes.

@@ -41,8 +41,9 @@ class Subject {
 
   /// Makes the set if need be. The result is valid until another set is asked for.
   virtual const Expectations& expectations(unsigned set) = 0;
-  /// Works out the set's answers again if they were taken over from another subject, and then gives
-  /// true. The judge asks before it blames a launch. The outputs must stay as they are.
+  /// Replaces the set's answers if others may be right, as where they were taken over from another
+  /// subject, and then gives true. The judge asks before it blames a launch. The outputs must stay
+  /// as they are.
   virtual bool renew_answers(unsigned set) = 0;
 
   /// Readies a launch on this set: its inputs are in place, and all else is poisoned.

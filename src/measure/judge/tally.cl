@@ -14,6 +14,7 @@ typedef struct {
   KgBounds bounds;
   double typical;  // An error's share is of this, or of the answer's size if that is more.
   double scale;    // A power of two that keeps squares and sums within a double's range.
+  double mask;  // Unless this is 0, answers of this size or more count toward no sum and no figure.
 } KgTask;
 
 typedef struct {
@@ -48,6 +49,10 @@ KG_FUNCTION KgTally kg_merged(KgTally a, KgTally b) {
   return a;
 }
 
+KG_FUNCTION bool kg_is_masked(const KgTask* task, double exact) {
+  return task->mask != 0 && fabs(exact) >= task->mask;
+}
+
 KG_FUNCTION void kg_survey(KgTally* tally, const KgTask* task, u64 bits, u64 index) {
   const u64 salt = kg_mixed(index + 1);
   tally->digest += kg_mixed(bits ^ salt);
@@ -55,6 +60,7 @@ KG_FUNCTION void kg_survey(KgTally* tally, const KgTask* task, u64 bits, u64 ind
   const double exact = kg_value(task->of_answer, bits);
   if (!kg_is_finite(task->of_output.exponent_bits ? kg_rounded(task->of_output, exact) : exact))
     return;
+  if (kg_is_masked(task, exact)) return;
   const double scaled = exact * task->scale;
   tally->numbers += 1;
   tally->largest = kg_more(tally->largest, fabs(exact));
@@ -94,8 +100,9 @@ KG_FUNCTION void kg_hold_float(KgTally* tally, const KgTask* task, double value,
   tally->wrong += value != rounded && error > task->bounds.absolute &&
                   error > task->bounds.relative * fabs(exact) && error > task->bounds.ulp * gap;
   // Division is slow, and a new worst is rare.
-  if (error > tally->worst_ulp * gap) tally->worst_ulp = error / gap;
   if (error > tally->worst_share * size) tally->worst_share = error / size;
+  if (kg_is_masked(task, exact)) return;
+  if (error > tally->worst_ulp * gap) tally->worst_ulp = error / gap;
   tally->worst_absolute = kg_more(tally->worst_absolute, error);
   tally->error_squares += error * task->scale * (error * task->scale);
 }
