@@ -18,7 +18,7 @@ DeviceInfo device_for(const std::string& architecture) {
   for (const int capability : known) {
     if (name == fmt::format("sm_{}", capability)) {
       DeviceInfo info = device::cuda::typical_device(static_cast<unsigned>(capability));
-      info.carryless_multiply = Nvrtc::newest().has_clmad(info.compute_capability);
+      Nvrtc::newest().equip(info);
       return info;
     }
   }

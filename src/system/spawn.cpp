@@ -2,6 +2,7 @@
 
 #include <spawn.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,7 +12,11 @@
 
 namespace kerngauge::system {
 
-Child spawn(const char* file, std::vector<std::string> arguments) {
+namespace {
+
+/// The child has its end of the socket under each of `descriptors`.
+Child spawn_with(const char* file, std::vector<std::string> arguments,
+                 std::initializer_list<int> descriptors) {
   const auto failure = [&](int error) {
     return std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
   };
@@ -23,7 +28,8 @@ Child spawn(const char* file, std::vector<std::string> arguments) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], child_descriptor);
+  for (const int descriptor : descriptors)
+    posix_spawn_file_actions_adddup2(&actions, ends[1], descriptor);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
 
   sigset_t blocked;
@@ -42,6 +48,26 @@ Child spawn(const char* file, std::vector<std::string> arguments) {
   if (error == 0) return {id, ends[0]};
   close(ends[0]);
   throw failure(error);
+}
+
+}  // namespace
+
+Child spawn(const char* file, std::vector<std::string> arguments) {
+  return spawn_with(file, std::move(arguments), {child_descriptor});
+}
+
+std::string output_of(std::vector<std::string> arguments) {
+  const std::string file = arguments.at(0);
+  const Child child = spawn_with(file.c_str(), std::move(arguments), {STDERR_FILENO});
+  std::string output;
+  std::array<char, 4096> piece{};
+  while (const ssize_t count = TEMP_FAILURE_RETRY(read(child.socket, piece.data(), piece.size()))) {
+    if (count < 0) break;
+    output.append(piece.data(), static_cast<std::size_t>(count));
+  }
+  close(child.socket);
+  TEMP_FAILURE_RETRY(waitpid(child.id, nullptr, 0));
+  return output;
 }
 
 }  // namespace kerngauge::system

@@ -1,4 +1,4 @@
-// Starting another program, with a socket to talk over.
+// Starting other programs.
 #pragma once
 
 #include <sys/types.h>
@@ -18,5 +18,9 @@ struct Child {
 
 /// The child prints to standard error, and does not see Ctrl-C: its parent decides what follows.
 Child spawn(const char* file, std::vector<std::string> arguments);
+
+/// Runs the program at `arguments[0]` to its end, and gives all that it printed, errors included.
+/// Throws std::system_error if it cannot be started.
+std::string output_of(std::vector<std::string> arguments);
 
 }  // namespace kerngauge::system

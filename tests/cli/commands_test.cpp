@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "device/cuda/nvrtc.hpp"
 #include "support/devices.hpp"
 #include "support/process.hpp"
 
@@ -249,6 +250,15 @@ TEST_F(WithNvrtc, CompilingIntoNoCacheFails) {
   const Outcome outcome = box.run("KERNGAUGE_CACHE=.out/cache kerngauge compile --arch sm_90 md5");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("cannot write to the cache"));
+}
+
+TEST_F(WithNvrtc, TheOwnerOfAnOldGpuIsToldWhichPackageToInstall) {
+  const auto choosing = [](unsigned capability, int driver) {
+    return [=] { device::cuda::Nvrtc::choose(capability, driver); };
+  };
+  EXPECT_THAT(choosing(30, 13000), throws<Unsupported>("nvidia-cuda-nvrtc-cu11"));
+  if (device::cuda::Nvrtc::newest().architectures().at(0) <= 70) return;
+  EXPECT_THAT(choosing(70, 13000), throws<Unsupported>("by pip, nvidia-cuda-nvrtc-cu12"));
 }
 
 TEST_F(WithNvrtc, AWrongLibraryIsNamed) {

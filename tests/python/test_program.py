@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
@@ -98,8 +99,6 @@ def test_importing_loads_no_driver_and_no_array_library():
 
 
 def test_the_command_finds_nvidias_wheel_with_no_set_up(tmp_path):
-    from importlib.metadata import distributions
-
     wheels = list(distributions(name="nvidia-cuda-nvrtc"))
     if not wheels:
         pytest.skip("nvidia-cuda-nvrtc is not installed")
@@ -154,3 +153,18 @@ def test_a_loop_on_cpu_reuses_the_pages_of_its_results(size):
                 total = a + a
         print(resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before)"""
     assert int(python("-c", script, check=True).stdout) < 100
+
+
+@pytest.mark.parametrize(("ptxas", "macro"), [("", "CLMUL=1"), ("none", "CLMUL=0")])
+def test_an_old_nvrtc_gets_clmad_from_the_assembler_of_nvidias_wheel(ptxas, macro, tmp_path):
+    old = list(distributions(name="nvidia-cuda-nvrtc-cu12"))
+    if not old or not list(distributions(name="nvidia-cuda-nvcc")):
+        pytest.skip("nvidia-cuda-nvrtc-cu12 or nvidia-cuda-nvcc is not installed")
+    variables = {
+        "KERNGAUGE_NVRTC": str(old[0].locate_file("nvidia/cuda_nvrtc/lib/libnvrtc.so.12")),
+        "KERNGAUGE_PTXAS": ptxas,
+        "KERNGAUGE_CACHE": str(tmp_path),
+    }
+    command = [sys.executable, "-m", "kerngauge", "compile", "--arch=sm_90", "gf2n/mul"]
+    assert macro in subprocess.check_output(command, env=os.environ | variables, text=True)
+    assert all(b"\x7fELF" in entry.read_bytes()[:80] for entry in tmp_path.iterdir())

@@ -13,6 +13,7 @@
 
 #include "device/compile_cache.hpp"
 #include "device/cuda/parameters.hpp"
+#include "device/cuda/ptxas.hpp"
 #include "device/cuda/signature.cl.hpp"
 #include "device/cuda/standard_headers.cl.hpp"
 #include "device/cuda/toolkit.hpp"
@@ -27,6 +28,17 @@ std::vector<std::string> candidate_files() {
       files.push_back(folder + "libnvrtc.so." + version);
   }
   return files;
+}
+
+/// Names the newest NVRTC that serves both. NVRTC 13 dropped the GPUs before sm_75, and 12 those
+/// before sm_50.
+std::string how_to_get_nvrtc(unsigned compute_capability, int driver_version) {
+  const int for_gpu = compute_capability >= 75 ? 13 : compute_capability >= 50 ? 12 : 11;
+  const int major = std::clamp(driver_version / 1000, 11, for_gpu);
+  return fmt::format(
+      "Install the CUDA {0} toolkit or, by pip, {1}; or set KERNGAUGE_NVRTC to the libnvrtc.so of "
+      "CUDA {0}",
+      major, major == 13 ? "kerngauge[cuda]" : fmt::format("nvidia-cuda-nvrtc-cu{}", major));
 }
 
 constexpr std::array standard_headers{"assert.h",
@@ -113,26 +125,33 @@ Nvrtc::Nvrtc(const std::string& file) : api_{system::SharedLibrary(file)} {
 
 std::string Nvrtc::name() const { return fmt::format("NVRTC {}.{}", major_, minor_); }
 
-bool Nvrtc::has_clmad(unsigned compute_capability) const {
-  return compute_capability >= 80 && std::pair(major_, minor_) >= std::pair(13, 3);
+bool Nvrtc::knows_clmad() const { return std::pair(major_, minor_) >= std::pair(13, 3); }
+
+void Nvrtc::equip(DeviceInfo& device, std::optional<int> driver_version) const {
+  const bool gpu_has_clmad = device.compute_capability >= 80;
+  const bool could_assemble =
+      gpu_has_clmad && !knows_clmad() && driver_version.value_or(13000) >= 13000 &&
+      std::ranges::count(architectures_, static_cast<int>(device.compute_capability)) != 0;
+  const Ptxas* const ptxas = could_assemble ? Ptxas::with_clmad() : nullptr;
+  device.compiler = ptxas != nullptr ? fmt::format("{} and {}", name(), ptxas->name()) : name();
+  device.carryless_multiply = gpu_has_clmad && (knows_clmad() || ptxas != nullptr);
 }
 
 const Nvrtc& Nvrtc::choose(unsigned compute_capability, int driver_version) {
   static const std::vector<Nvrtc> installed = load_installed();
   const Nvrtc* best = nullptr;
-  std::string obstacle =
-      "NVRTC was not found. Install the CUDA toolkit or, by pip, kerngauge[cuda]; or set "
-      "KERNGAUGE_NVRTC to a libnvrtc.so";
+  const std::string remedy = how_to_get_nvrtc(compute_capability, driver_version);
+  std::string obstacle = "NVRTC was not found. " + remedy;
   for (const Nvrtc& nvrtc : installed) {
     // Within a major version, a newer toolkit's cubins run on an older driver.
     if (nvrtc.major_ > driver_version / 1000) {
       obstacle = fmt::format(
-          "{0} is newer than the driver, which supports CUDA {1}.{2}. Update the driver, or set "
-          "KERNGAUGE_NVRTC to a libnvrtc.so.{1}",
-          nvrtc.name(), driver_version / 1000, driver_version % 1000 / 10);
+          "{} is newer than the driver, which supports CUDA {}.{}. Update the driver, or get an "
+          "older NVRTC. {}",
+          nvrtc.name(), driver_version / 1000, driver_version % 1000 / 10, remedy);
     } else if (std::cmp_less(compute_capability, nvrtc.architectures_.at(0))) {
-      obstacle = fmt::format("{} does not compile for sm_{}. Set KERNGAUGE_NVRTC to an older one",
-                             nvrtc.name(), compute_capability);
+      obstacle = fmt::format("{} does not compile for sm_{}. {}", nvrtc.name(), compute_capability,
+                             remedy);
     } else if (best == nullptr ||
                std::pair(nvrtc.major_, nvrtc.minor_) > std::pair(best->major_, best->minor_)) {
       best = &nvrtc;
@@ -152,9 +171,12 @@ Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
   if (program.source) source += embedded::device_cuda_signature.text;
   const int wanted = static_cast<int>(device.compute_capability);
   const int nearest = *std::prev(std::ranges::upper_bound(architectures_, wanted));
-  const bool native = nearest == wanted;
-  std::vector options{fmt::format("--gpu-architecture={}_{}{}", native ? "sm" : "compute", nearest,
-                                  program.architecture_specific ? "a" : "")};
+  const bool needs_ptxas = device.carryless_multiply && !knows_clmad() && !program.source &&
+                           source.find("clmad.") != std::string::npos;
+  const Ptxas* const ptxas = needs_ptxas ? Ptxas::with_clmad() : nullptr;
+  const bool native = nearest == wanted && ptxas == nullptr;
+  const std::string target = fmt::format("{}{}", nearest, program.architecture_specific ? "a" : "");
+  std::vector options{fmt::format("--gpu-architecture={}_{}", native ? "sm" : "compute", target)};
   std::ranges::move(options_for(program), std::back_inserter(options));
   if (program.source) {
     std::ranges::move(toolkit_options(folder_), std::back_inserter(options));
@@ -169,10 +191,11 @@ Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
   const CacheEntry entry(
       cache_folder(),
       {source, fmt::format("{}{}", fmt::join(options, " "), fmt::join(program.siblings, "\n")),
-       build_});
+       ptxas != nullptr ? build_ + ptxas->build() : build_});
   std::optional<std::string> whole = entry.load();
   const bool cached = whole.has_value();
   if (!cached) whole = run(program, source, options, native);
+  if (!cached && ptxas != nullptr) whole = ptxas->assemble(std::move(*whole), "sm_" + target);
   const bool stored = cached || entry.store(*whole);
   Binary binary = parted(std::move(*whole), program);
   binary.cached = cached;

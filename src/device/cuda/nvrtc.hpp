@@ -1,6 +1,7 @@
 // NVIDIA's run-time compiler: choosing one, and compiling with it. It needs no GPU.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,8 @@ class Nvrtc {
   /// As in "NVRTC 13.0".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] const std::vector<int>& architectures() const { return architectures_; }
-  [[nodiscard]] bool has_clmad(unsigned compute_capability) const;
+  /// Sets the device's `compiler` and `carryless_multiply`. With no driver, the newest is assumed.
+  void equip(DeviceInfo& device, std::optional<int> driver_version = std::nullopt) const;
 
   /// A cubin, or PTX for a GPU that this NVRTC does not know; through the cache on disk.
   [[nodiscard]] Binary compile(const Program& program, const DeviceInfo& device) const;
@@ -41,6 +43,7 @@ class Nvrtc {
     KG_NVRTC_FUNCTIONS(KG_ENTRY_POINT)
   };
 
+  [[nodiscard]] bool knows_clmad() const;
   /// A line with the declaration of each of the program's siblings, and then the image.
   [[nodiscard]] std::string run(const Program& wanted, const std::string& source,
                                 const std::vector<std::string>& options, bool native) const;

@@ -77,9 +77,7 @@ Survey survey() {
     DeviceInfo info;
     try {
       info = describe(ordinal, version);
-      const Nvrtc& nvrtc = Nvrtc::choose(info.compute_capability, version);
-      info.compiler = nvrtc.name();
-      info.carryless_multiply = nvrtc.has_clmad(info.compute_capability);
+      Nvrtc::choose(info.compute_capability, version).equip(info, version);
       found.devices.push_back(info);
     } catch (const Error& error) {
       found.unusable.push_back(info);

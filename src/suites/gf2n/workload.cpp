@@ -36,7 +36,8 @@ std::string modulus_note(const Task& task, const Params& params) {
 std::string clmad_remedy(const DeviceInfo& device) {
   const char* remedy = device.compute_capability < 80 ? "it takes an NVIDIA GPU of sm_80 or later"
                        : device.api == Api::cuda
-                           ? "set KERNGAUGE_NVRTC to the libnvrtc.so of NVRTC 13.3 or later"
+                           ? "under a driver for CUDA 13, pip install 'kerngauge[cuda]', or set "
+                             "KERNGAUGE_NVRTC to the libnvrtc.so of NVRTC 13.3 or later"
                            : "use this GPU's cuda device, with NVRTC 13.3 or later";
   return fmt::format("integer multiplies stand in for the faster instruction clmad; {}", remedy);
 }
