@@ -27,12 +27,17 @@ if(KERNGAUGE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
+  message(FATAL_ERROR "kerngauge needs GCC 11 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "`./dev build --portable` brings its own.")
+endif()
 find_package(Boost 1.74 REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt 8 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)
 find_package(OpenCL REQUIRED)
+find_path(OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)  # Before 2.0.13 it was cl2.hpp.
 find_package(OpenSSL 3 REQUIRED)
-find_package(TBB REQUIRED)
+find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 
 include(cmake/embed.cmake)
@@ -43,7 +48,11 @@ embed_files(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded *.cl *.css 
 add_library(kerngauge_private INTERFACE)
 target_include_directories(kerngauge_private INTERFACE src)
 target_include_directories(kerngauge_private SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/embedded)
-target_link_libraries(kerngauge_private INTERFACE Boost::headers fmt::fmt hwy::hwy)
+target_link_libraries(kerngauge_private INTERFACE Boost::headers hwy::hwy
+                      $<IF:$<BOOL:${KERNGAUGE_PORTABLE}>,fmt::fmt-header-only,fmt::fmt>)
+if(KERNGAUGE_PORTABLE)  # portable/toolchain.cmake sets this.
+  target_compile_definitions(kerngauge_private INTERFACE KERNGAUGE_OWN_OPENSSL)
+endif()
 
 # Reading these takes half the time of a build.
 set(common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory>
@@ -51,6 +60,8 @@ set(common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional
 # After a precompiled header, GCC 12 cannot build intrinsics without optimisation.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*_simd.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+# Where a tight loop lies in a cache line moves its rate by up to a tenth, so every build puts it alike.
+set_source_files_properties(${simd_sources} PROPERTIES COMPILE_FLAGS -falign-functions=64)
 if(KERNGAUGE_SANITIZE)
   # GCC's own intrinsics sum the lanes of an AVX-512 vector as signed, whatever they hold.
   set_source_files_properties(src/suites/math/calls_simd.cpp src/suites/memory/memory_simd.cpp

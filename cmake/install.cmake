@@ -2,16 +2,20 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# The notices of what is compiled in or may be bundled, as Debian and Ubuntu keep them.
+# The notices of what is compiled in or bundled. portable/CMakeLists.txt gathers those of its own
+# build. Any other build bundles nothing, and takes those of its headers from Debian or Ubuntu.
 function(install_licences destination)
-  foreach(package libboost-dev libcli11-dev libfmt-dev libgf2x3 libgmp10 libgomp1 libhwy-dev
-          libjs-chart.js libmpfr-dev libmuparser-dev libntl-dev librandom123-dev libsleef-dev
-          libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev ocl-icd-libopencl1
-          opencl-clhpp-headers rapidjson-dev)
+  if(KERNGAUGE_PORTABLE)
+    install(DIRECTORY ${KERNGAUGE_PORTABLE}/licences/ DESTINATION ${destination} ${ARGN})
+    return()
+  endif()
+  foreach(package libboost-dev libcli11-dev libfmt-dev libhwy-dev libjs-chart.js libntl-dev
+          librandom123-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev opencl-clhpp-headers
+          rapidjson-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${destination} RENAME ${package} OPTIONAL ${ARGN})
   endforeach()
-  set(texts Apache-2.0 GPL-2 GPL-3 LGPL-2.1 LGPL-3)  # The notices refer to these.
+  set(texts Apache-2.0 LGPL-2.1)  # The notices refer to these.
   list(TRANSFORM texts PREPEND /usr/share/common-licenses/)
   install(FILES ${texts} DESTINATION ${destination} OPTIONAL ${ARGN})
 endfunction()
@@ -49,12 +53,15 @@ add_dependencies(programs kerngauge_shared)
 if(TARGET kerngauge-mpi)
   install(TARGETS kerngauge-mpi COMPONENT mpi)
 endif()
-# The C and C++ runtimes are left out: a machine's drivers need its own.
-install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${CMAKE_INSTALL_LIBDIR}/kerngauge
-        COMPONENT bundled EXCLUDE_FROM_ALL
-        PRE_EXCLUDE_REGEXES "^lib(c|m|gcc_s|stdc\\+\\+)\\.so" "^ld-linux")
-
-set(CPACK_GENERATOR DEB TGZ)
+# Only a portable build makes a tarball: a system's libraries need its own glibc, and Debian's NTL
+# brings in GPL code.
+if(KERNGAUGE_PORTABLE)
+  install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${CMAKE_INSTALL_LIBDIR}/kerngauge
+          COMPONENT bundled PRE_INCLUDE_REGEXES "^lib(OpenCL|gmp|mpfr|sleef)\\.so" PRE_EXCLUDE_REGEXES ".")
+  set(CPACK_GENERATOR TGZ)
+else()
+  set(CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/packages.cmake)
 set(CPACK_PACKAGE_CONTACT "The kerngauge project")
 set(CPACK_PACKAGE_FILE_NAME kerngauge-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})

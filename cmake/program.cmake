@@ -1,17 +1,26 @@
 # The programs, and all that only they need.
-find_package(CLI11 REQUIRED)
+include(cmake/versions.cmake)
+find_package(CLI11 2.1 REQUIRED)
 find_package(muparser 2.3.3 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 # Only the program links NTL: it aborts on errors, and Debian's build brings in GPL code.
 find_library(NTL_LIBRARY ntl REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
-find_path(CHART_JS_DIR chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+find_path(NTL_INCLUDE_DIR NTL/version.h REQUIRED)
+find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
+find_path(CHART_JS_DIR chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED)
+require_version(NTL 11 ${NTL_INCLUDE_DIR}/NTL/version.h "NTL_VERSION \"([0-9.]+)")
+require_version(MPFR 4.2 ${MPFR_INCLUDE_DIR}/mpfr.h "MPFR_VERSION_STRING \"([0-9.]+)")
+require_version(Chart.js 3 ${CHART_JS_DIR}/chart.min.js "Chart.js v([0-9.]+)")
+find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
+require_version(SLEEF 3 ${SLEEF_INCLUDE_DIR}/sleef.h "SLEEF_VERSION_MAJOR ([0-9]+)")
 embed_file(${CHART_JS_DIR} chart.min.js ${PROJECT_BINARY_DIR}/embedded)
 
 # What is measured.
 file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS src/suites/*.cpp)
 add_library(kerngauge_suites STATIC ${suite_sources})
+target_include_directories(kerngauge_suites SYSTEM PRIVATE ${NTL_INCLUDE_DIR} ${MPFR_INCLUDE_DIR})
 target_precompile_headers(kerngauge_suites PRIVATE ${common_headers})
 compile_by_folder(kerngauge_suites)
 target_link_libraries(kerngauge_suites PUBLIC kerngauge_measure

@@ -1,17 +1,21 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind 3.1 CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE PROTECT_STACK ${sources})
+# The domain keeps our types and exceptions apart from those of other modules on nanobind, such as
+# JAX's, which have another C++ runtime.
+nanobind_add_module(_core STABLE_ABI NB_DOMAIN kerngauge NB_SUPPRESS_WARNINGS NOMINSIZE PROTECT_STACK ${sources})
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
 compile_by_folder(_core)
 target_link_libraries(_core PRIVATE kerngauge_report kerngauge_measure)
-target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_definitions(_core PRIVATE KERNGAUGE_VERSION="${PROJECT_VERSION}")
-set_target_properties(nanobind-static-ps PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(nanobind-static-ps PRIVATE -w)
+get_directory_property(targets BUILDSYSTEM_TARGETS)
+list(FILTER targets INCLUDE REGEX "^nanobind-")  # Its name follows the options above.
+set_target_properties(${targets} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(${targets} PRIVATE -w)
 add_custom_target(python DEPENDS _core kerngauge_program)
 
 # A wheel's contents. Only `--component python` installs them.

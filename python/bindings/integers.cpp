@@ -71,7 +71,7 @@ bool write_integer(nb::handle integer, ByteSpan bytes) {
   try {
     const auto& methods = integer_methods();
     const nb::object written = methods.to_bytes(integer, bytes.size(), methods.little);
-    std::memcpy(bytes.data(), PyBytes_AS_STRING(written.ptr()), bytes.size());
+    std::memcpy(bytes.data(), PyBytes_AsString(written.ptr()), bytes.size());
     return true;
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_OverflowError)) throw;

@@ -81,8 +81,8 @@ nb::object new_bytes(std::size_t size) {
 }
 
 ByteSpan room_in(nb::handle bytes) {
-  return {reinterpret_cast<std::uint8_t*>(PyBytes_AS_STRING(bytes.ptr())),
-          static_cast<std::size_t>(PyBytes_GET_SIZE(bytes.ptr()))};
+  return {reinterpret_cast<std::uint8_t*>(PyBytes_AsString(bytes.ptr())),
+          static_cast<std::size_t>(PyBytes_Size(bytes.ptr()))};
 }
 
 std::pair<Stream, Turn> order_of(const Device& device, const Operand& in, const Operand& out) {

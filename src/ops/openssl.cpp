@@ -17,6 +17,13 @@
 namespace kerngauge::ops::openssl {
 namespace {
 
+#ifdef KERNGAUGE_OWN_OPENSSL
+/// A private copy of OpenSSL would look for its settings in a folder of the machine that built it.
+[[gnu::constructor]] void ignore_settings() {
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
+}
+#endif
+
 void require(bool succeeded) {
   if (!succeeded) throw DeviceError("OpenSSL refuses this cipher; its FIPS mode may be on");
 }

@@ -129,4 +129,5 @@ def test_links_lead_somewhere(page):
 
 def test_it_lists_the_packages_that_dev_installs():
     (listed,) = re.findall(r"build_packages=\(([^)]*)\)", (ROOT / "dev").read_text())
-    assert set(listed.split()) - set(blocks_in("install.md")[0][2].split()) == {"ccache"}
+    (command,) = (code for _, _, code in blocks_in("install.md") if "apt install g++" in code)
+    assert set(listed.split()) - set(command.split()) == {"ccache"}
