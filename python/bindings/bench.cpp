@@ -51,7 +51,8 @@ std::string bench_session(nb::handle session, std::string_view row, nb::handle c
   const Stream stream =
       handle ? device::cuda::foreign_stream(device, *handle) : Stream::default_of(device);
   Session callable(session, device);
-  return to_json(without_gil([&] { return measure_call(callable, stream, request); }));
+  const ReleasedGil released;  // The function may fork, or wait for a thread that does.
+  return to_json(measure_call(callable, stream, request));
 }
 
 void save_documents(const std::vector<std::string>& documents, const nb::bytes& file) {

@@ -13,7 +13,7 @@ namespace kerngauge::python {
 Device device_named(nb::handle name) {
   const bool best = name.is_none();
   const std::string id = best ? "" : nb::str(name).c_str();
-  const ReleasedGil released;  // A driver takes up to seconds to start.
+  const LibraryCall call;  // A driver takes up to seconds to start.
   return best ? Device() : Device(id);
 }
 
@@ -37,13 +37,13 @@ void bind_devices(nb::module_& module) {
         return fmt::format("<DeviceInfo {}: {}>", info.id, info.name);
       });
 
-  module.def("devices", devices, nb::call_guard<ReleasedGil>(),
+  module.def("devices", devices, nb::call_guard<LibraryCall>(),
              "Every usable device: CUDA's, then OpenCL's, then cpu.");
   module.def(
       "synchronize",
       [](nb::handle name) {
         const Device device = device_named(name);
-        const ReleasedGil released;
+        const LibraryCall call;
         Stream::default_of(device).finish();
       },
       "device"_a = nb::none(),

@@ -28,6 +28,26 @@ class ReleasedGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
+/// A call into the library that lets other threads run. A fork waits until no other thread is in
+/// one, because the child would inherit the locks that it holds.
+class LibraryCall {
+ public:
+  /// These two are Python's hooks around a fork.
+  static void before_fork();
+  static void after_fork(bool in_child);
+
+ private:
+  struct Counted {
+    Counted();
+    Counted(const Counted&) = delete;
+    Counted& operator=(const Counted&) = delete;
+    ~Counted();
+  };
+
+  Counted counted_;  ///< It comes first, so that it is made and destroyed under the GIL.
+  ReleasedGil released_;
+};
+
 /// Brief work keeps the GIL: with other threads about, getting it back takes milliseconds.
 inline bool is_brief(const Device& device, std::size_t bytes) {
   return bytes <= 2048 && device.info().api == Api::cpu;
@@ -35,7 +55,7 @@ inline bool is_brief(const Device& device, std::size_t bytes) {
 
 auto without_gil(const auto& work, bool brief = false) {
   if (brief) return work();
-  const ReleasedGil released;
+  const LibraryCall call;
   return work();
 }
 

@@ -36,6 +36,19 @@ void lend_to(std::intptr_t stream, Array& array) {
                        [](Buffer* last) { without_gil([&] { delete last; }); }};
 }
 
+/// Only a capsule from DLPack 1.0 on has flags, and nanobind has no way to set this one.
+void mark_as_copy(nb::handle capsule) {
+  struct Head {
+    std::uint32_t major, minor;
+    void *manager, *deleter;
+    std::uint64_t flags;
+  };
+  constexpr const char* name = "dltensor_versioned";
+  constexpr std::uint64_t is_copied = 2;
+  if (PyCapsule_IsValid(capsule.ptr(), name) != 0)
+    static_cast<Head*>(PyCapsule_GetPointer(capsule.ptr(), name))->flags |= is_copied;
+}
+
 }  // namespace
 
 nb::tuple dlpack_device(const Array& array) {
@@ -48,7 +61,8 @@ nb::object dlpack(nb::object self, nb::handle stream, nb::handle max_version, nb
   const auto& own = nb::cast<const Array&>(self);
   const auto [kind, ordinal] = place_of(own);
   if (own.is_scalar && copy.is(Py_False)) throw nb::buffer_error("one element is lent as a copy");
-  if (own.is_scalar || copy.is(Py_True)) self = nb::cast(copy_of(own));
+  const bool is_copy = own.is_scalar || copy.is(Py_True);
+  if (is_copy) self = nb::cast(copy_of(own));
   auto& array = nb::cast<Array&>(self);
   if (kind == nb::device::cuda::value)
     lend_to(stream.is_none() ? legacy_stream : nb::cast<std::intptr_t>(stream), array);
@@ -58,9 +72,12 @@ nb::object dlpack(nb::object self, nb::handle stream, nb::handle max_version, nb
   if (each > 8) shape.push_back(each / 8);
   nb::dlpack::dtype type = nb::dtype<std::uint64_t>();
   if (each < 8) type.bits = static_cast<std::uint8_t>(8 * each);
-  return nb::cast(nb::ndarray<nb::array_api>(device::reveal(array.elements.buffer()), shape.size(),
-                                             shape.data(), self, nullptr, type, kind, ordinal))
-      .attr("__dlpack__")("max_version"_a = max_version, "dl_device"_a = dl_device);
+  nb::object capsule =
+      nb::cast(nb::ndarray<nb::array_api>(device::reveal(array.elements.buffer()), shape.size(),
+                                          shape.data(), self, nullptr, type, kind, ordinal))
+          .attr("__dlpack__")("max_version"_a = max_version, "dl_device"_a = dl_device);
+  if (is_copy) mark_as_copy(capsule);
+  return capsule;
 }
 
 }  // namespace kerngauge::python

@@ -3,6 +3,7 @@
 
 #include "bindings.hpp"
 #include "device/cuda/toolkit.hpp"
+#include "gil.hpp"
 
 namespace kerngauge::python {
 namespace {
@@ -27,6 +28,10 @@ void bind_all(nb::module_& module) {
   module.attr("__version__") = KERNGAUGE_VERSION;
   module.def("_also_search_for_nvrtc",
              [](const nb::bytes& folders) { device::cuda::also_search(folders.c_str()); });
+  nb::module_::import_("os").attr("register_at_fork")(
+      "before"_a = nb::cpp_function(LibraryCall::before_fork),
+      "after_in_parent"_a = nb::cpp_function([] { LibraryCall::after_fork(false); }),
+      "after_in_child"_a = nb::cpp_function([] { LibraryCall::after_fork(true); }));
   bind_devices(module);
   bind_ciphers(module);
   bind_hashes(module);

@@ -19,7 +19,7 @@ class Board {
   Board(Outputs& outputs, const std::optional<results::Document>& good,
         std::vector<results::Part> parts)
       : outputs_(outputs), good_(good), parts_(std::move(parts)) {
-    outputs_.begin(so_far());
+    outputs_.checkpoint(so_far());
   }
 
   run::Observer observer_of(std::size_t place) {

@@ -21,12 +21,14 @@ std::optional<results::Document> known_good(const Arguments& arguments) {
       failed_devices.emplace(device.host, device.id);
   }
   std::erase_if(good.results, [&](const results::Row& row) {
-    return failed_devices.contains({row.host, row.device});
+    return failed_devices.contains({row.host, row.device}) || row.status != results::Status::ok ||
+           (row.time && row.time->is_profile);
   });
   if (std::ranges::none_of(good.results, results::is_measured)) {
     throw InvalidArgument(
         fmt::format("'{}' has no measured row to check against{}", arguments.inputs[0],
-                    failed_devices.empty() ? "" : ", but for devices that got a FAIL"));
+                    failed_devices.empty() ? "; rows under --profile do not count"
+                                           : ", but for devices that got a FAIL"));
   }
   return good;
 }

@@ -32,6 +32,7 @@ struct Arguments {
   std::optional<std::string> json, csv, markdown, html, gbench, traces;
   std::vector<std::string> inputs;  ///< Files of results.
   double threshold = 0.05;
+  bool strict = false;
   run::Soak soak;
   bool has_min_time = false;
   Tuning tuning;

@@ -134,7 +134,7 @@ ExitStatus fleet_command(const suites::Catalog& catalog, const Arguments& argume
   const Post post(catalog, arguments, checks, ranks);
   catch_stop_signals();
   if (leader.outputs)
-    leader.outputs->begin(measure::begin_document({}, arguments.options, arguments.typed));
+    leader.outputs->checkpoint(measure::begin_document({}, arguments.options, arguments.typed));
   const run::Checkup checkup{catalog, arguments.options, arguments.soak, arguments.typed};
   std::vector<std::string> texts = ranks.gather(to_json(own_part(checkup, checks, post, ranks)));
   if (!leader.outputs) return all_well;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/showing.hpp"
+#include "report/cells.hpp"
 #include "results/ranking.hpp"
 #include "results/reading.hpp"
 #include "run/own_file.hpp"
@@ -41,8 +42,12 @@ std::optional<std::string> obstacle(const results::Document& earlier,
     return "it was made with --objective " + earlier.tuning->objective;
   for (const results::Device& device : earlier.devices) {
     const auto now = std::ranges::find(fresh.devices, device.id, &results::Device::id);
-    if (now == fresh.devices.end() || now->name != device.name)
-      return fmt::format("it was made on {}, {}", device.id, device.name);
+    const auto set_up = [](const results::Device& of) {
+      return std::tie(of.name, of.host, of.driver, of.compiler, of.uuid, of.compute_units);
+    };
+    if (now == fresh.devices.end() || set_up(*now) != set_up(device))
+      return fmt::format("it was made on another device or set-up: {}",
+                         report::device_text(device, true));
   }
   for (const results::Row& row : earlier.results) {
     if (!space.point_of(row.params) ||
@@ -58,6 +63,9 @@ void resume(const std::string& file, const run::Space& space, results::Document&
     throw InvalidArgument(fmt::format("cannot resume '{}': {}", file, *reason));
   document.started = std::move(earlier.started);
   document.results = std::move(earlier.results);
+  // Another tool may have sorted the keys.
+  for (results::Row& row : document.results)
+    row.params = space.row_at(*space.point_of(row.params), {}).params;
   // A longer --timeout, or --unchecked, may be the reason for going on.
   std::erase_if(document.results, [](const results::Row& row) {
     return (row.status == results::Status::error && !row.stage) || (row.check && row.check->flaw);
@@ -74,12 +82,14 @@ ExitStatus kernel_command(Arguments arguments) {
   check_options(options);
   if (asked.resume && !arguments.json) arguments.json = asked.resume;
   const run::Budget budget = budget_in(asked.budget);
-  Outputs outputs(arguments, Outputs::Checkpoints::sparing);
+  Outputs outputs(arguments);
+  if (asked.resume) outputs.spare(*asked.resume, Format::json);
 
   const run::OwnRequest request{asked.spec, asked.reference, arguments.settings, arguments.devices,
                                 options};
   const bool is_python = system::lower_case(asked.spec).ends_with(".py");
   const run::OwnFile own = is_python ? run::own_python(request) : run::own_spec(request);
+  for (const std::filesystem::path& input : own.files) outputs.spare(input);
   const run::Space& space = own.space;
   const std::vector<DeviceInfo>& devices = own.devices;
   const std::size_t count = space.points().size();

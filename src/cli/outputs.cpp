@@ -1,39 +1,21 @@
 #include "cli/outputs.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <fstream>
-#include <iostream>
 #include <kerngauge/error.hpp>
 
+#include "cli/screen.hpp"
 #include "report/csv.hpp"
 #include "report/gbench.hpp"
 #include "report/markdown.hpp"
 #include "report/page/html.hpp"
 #include "results/json.hpp"
-#include "system/atomic_file.hpp"
 
 namespace kerngauge::cli {
-namespace fs = std::filesystem;
 namespace {
 
-bool is_standard_output(const std::string& name) {
-  return name == "-" || name == "/dev/stdout" || name == "/dev/fd/1";
-}
-
-/// Even where a descriptor leads to a file, that file is someone's log and not ours to replace.
-bool is_stream(const std::string& name) {
-  return fs::is_other(name) || name == "/dev/stderr" || name.starts_with("/dev/fd/") ||
-         name.starts_with("/proc/self/fd/");
-}
-
-/// The file that a name leads to, whether or not it exists yet. A link stays a link.
-fs::path target_of(const std::string& name) {
-  fs::path path = fs::absolute(name);
-  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
-  return fs::weakly_canonical(path);
-}
+/// Up to so many rows, every checkpoint is written. That covers the quick set and a health check.
+constexpr std::size_t few_rows = 128;
 
 std::string failure(const std::string& name, const std::system_error& error) {
   return fmt::format("cannot write '{}': {}", name, error.code().message());
@@ -48,19 +30,23 @@ std::string rendered(const results::Document& document, Format format) {
 
 }  // namespace
 
-Outputs::Outputs(const Arguments& arguments, Checkpoints checkpoints)
-    : sparing_(checkpoints == Checkpoints::sparing) {
+Outputs::Outputs(const Arguments& arguments) {
   add(arguments.json, Format::json);
   add(arguments.csv, Format::csv);
   add(arguments.markdown, Format::markdown);
   add(arguments.html, Format::html);
   add(arguments.gbench, Format::gbench);
+  for (const std::string& input : arguments.inputs) spare(input);
+}
+
+void Outputs::spare(const std::filesystem::path& input, std::optional<Format> but) const {
   for (const Output& output : outputs_) {
-    for (const std::string& input : arguments.inputs) {
-      if (std::error_code error; output.is_file && fs::equivalent(input, output.path, error))
-        throw InvalidArgument(
-            fmt::format("'{}' is an input, and would be lost; write to another file", output.name));
-    }
+    // Only replacing it whole is a way to go on with a file.
+    if (output.destination.would_change(input) &&
+        !(output.format == but && output.destination.is_replaced()))
+      throw InvalidArgument(
+          fmt::format("'{}' is an input, and would be lost; write to another file",
+                      output.name == "-" ? input.string() : output.name));
   }
 }
 
@@ -69,60 +55,44 @@ void Outputs::add(const std::optional<std::string>& name, Format format) {
   if (name->empty() || (name->starts_with('-') && *name != "-")) {
     throw InvalidArgument(fmt::format("an output needs the name of a file, not '{}'", *name));
   }
-  Output output{*name, "-", format, false};
   try {
-    if (is_standard_output(*name)) {
-      // It is open already.
-    } else if (is_stream(*name)) {
-      output.path = *name;
-      if (access(name->c_str(), W_OK) != 0) throw std::system_error(errno, std::generic_category());
-    } else {
-      output.path = target_of(*name);
-      output.is_file = true;
-      system::check_replaceable(output.path);
+    Destination destination(*name);
+    for (const Output& other : outputs_) {
+      if (destination.is_same_as(other.destination))
+        throw InvalidArgument(fmt::format("two outputs go to '{}'; give each its own", *name));
     }
+    outputs_.push_back({*name, std::move(destination), format});
   } catch (const std::system_error& error) {
     throw InvalidArgument(failure(*name, error));
   }
-  if (std::ranges::count(outputs_, output.path, &Output::path) != 0) {
-    throw InvalidArgument(fmt::format("two outputs go to '{}'; give each its own", *name));
-  }
-  outputs_.push_back(output);
 }
 
 std::FILE* Outputs::screen() const {
-  return std::ranges::any_of(outputs_, is_standard_output, &Output::name) ? stderr : stdout;
-}
-
-void Outputs::write(const Output& output, const std::string& text) {
-  if (output.is_file) {
-    system::replace_file(output.path, text);
-    return;
-  }
-  std::ofstream pipe;
-  if (!is_standard_output(output.name)) pipe.open(output.path, std::ios::app);
-  std::ostream& to = is_standard_output(output.name) ? std::cout : pipe;
-  if (!(to << text << std::flush)) throw std::system_error(errno, std::generic_category());
-}
-
-void Outputs::begin(const results::Document& document) {
-  if (!sparing_) checkpoint(document);
+  return std::ranges::any_of(outputs_, &Destination::is_standard_output, &Output::destination)
+             ? stderr
+             : stdout;
 }
 
 void Outputs::checkpoint(const results::Document& document) {
-  // This keeps the writing of a huge sweep from outgrowing its measuring.
-  if (checkpoint_cost_ > Seconds(0.5) && since_checkpoint_.elapsed() < checkpoint_cost_) return;
-  if (sparing_ && since_checkpoint_.elapsed() < 20 * checkpoint_cost_) return;
+  unsaved_ = &document;
+  if (document.results.size() > few_rows && since_checkpoint_.elapsed() < 10 * checkpoint_cost_)
+    return;
   const Stopwatch writing;
   for (const Output& output : outputs_) {
     try {
-      if (output.is_file) write(output, rendered(document, output.format));
+      if (output.destination.is_replaced())
+        output.destination.write(rendered(document, output.format));
     } catch (const std::system_error&) {
       continue;  // The disk may have room again by `finish`, which reports it if not.
     }
   }
   checkpoint_cost_ = writing.elapsed();
   since_checkpoint_ = {};
+  unsaved_ = nullptr;
+}
+
+void Outputs::catch_up() {
+  if (unsaved_ != nullptr && since_checkpoint_.elapsed() > Seconds(1)) checkpoint(*unsaved_);
 }
 
 bool Outputs::finish(const results::Document& document) const {
@@ -133,9 +103,9 @@ bool Outputs::finish(const Render& render) const {
   bool all_written = true;
   for (const Output& output : outputs_) {
     try {
-      write(output, render(output.format));
+      output.destination.write(render(output.format));
     } catch (const std::system_error& error) {
-      fmt::print(stderr, "kerngauge: {}\n", failure(output.name, error));
+      complain(failure(output.name, error));
       all_written = false;
     }
   }

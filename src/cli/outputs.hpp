@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "cli/destination.hpp"
 #include "results/results.hpp"
 
 namespace kerngauge::cli {
@@ -14,12 +15,12 @@ enum class Format : std::uint8_t { json, csv, markdown, html, gbench };
 
 class Outputs {
  public:
-  /// Sparing ones take a twentieth of the time at most, and none comes before the first row.
-  enum class Checkpoints : std::uint8_t { every_row, sparing };
+  /// Throws InvalidArgument if one cannot be written, is among the command's inputs, or two are the
+  /// same. Changes no file.
+  explicit Outputs(const Arguments& arguments);
 
-  /// Throws InvalidArgument if one cannot be written, is an input, or two are the same. Changes no
-  /// file.
-  explicit Outputs(const Arguments& arguments, Checkpoints checkpoints = Checkpoints::every_row);
+  /// Throws InvalidArgument if an output, other than that of the format `but`, is this file.
+  void spare(const std::filesystem::path& input, std::optional<Format> but = std::nullopt) const;
 
   using Render = std::function<std::string(Format)>;
 
@@ -27,9 +28,11 @@ class Outputs {
   /// Where the table goes: standard output, unless an output has that.
   [[nodiscard]] std::FILE* screen() const;
 
-  void begin(const results::Document& document);
-  /// Brings the files up to date, so that a crash loses no row.
+  /// Brings the files up to date, so that a crash loses no row. In a long sweep it skips a turn
+  /// where writing would take over a tenth of the time.
   void checkpoint(const results::Document& document);
+  /// Makes up for a skipped checkpoint once a row has taken long. The document must still exist.
+  void catch_up();
   /// Writes everything, pipes and standard output too. False if something could not be written.
   [[nodiscard]] bool finish(const results::Document& document) const;
   [[nodiscard]] bool finish(const Render& render) const;
@@ -37,16 +40,14 @@ class Outputs {
  private:
   struct Output {
     std::string name;
-    std::filesystem::path path;
+    Destination destination;
     Format format;
-    bool is_file;  ///< A pipe or a device cannot be replaced, so it is written once.
   };
 
   void add(const std::optional<std::string>& name, Format format);
-  static void write(const Output& output, const std::string& text);
 
   std::vector<Output> outputs_;
-  bool sparing_;
+  const results::Document* unsaved_ = nullptr;
   Stopwatch since_checkpoint_;
   Seconds checkpoint_cost_{0};
 };

@@ -6,6 +6,8 @@
 #include <kerngauge/error.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/destination.hpp"
+#include "cli/screen.hpp"
 #include "run/worker.hpp"
 #include "system/quantities.hpp"
 #include "system/sizes.hpp"
@@ -147,6 +149,7 @@ CLI::App& add_compare(CLI::App& app, Arguments& arguments) {
     })->required();
   add_value(command, "--threshold", "PERCENT", "A row may be this much worse; default: 5%",
             [&](const std::string& text) { arguments.threshold = system::parse_percentage(text); });
+  command.add_flag("--strict", arguments.strict, "Fail also if anything was not compared");
   add_outputs(command, arguments, false);
   return command;
 }
@@ -276,6 +279,7 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
 }  // namespace
 
 int program(int argc, char** argv, const suites::Catalog& catalog, Ranks* ranks) {
+  let_failed_writes_show();
   try {
     const int status =
         ranks != nullptr ? dispatch(argc, argv, catalog, *ranks) : dispatch(argc, argv, catalog);
@@ -283,11 +287,10 @@ int program(int argc, char** argv, const suites::Catalog& catalog, Ranks* ranks)
     throw Error("cannot write to standard output");
   } catch (const InvalidArgument& error) {
     // Every rank has the same one.
-    if (ranks == nullptr || ranks->rank() == 0)
-      std::fprintf(stderr, "kerngauge: %s\n", error.what());
+    if (ranks == nullptr || ranks->rank() == 0) complain(error.what());
     return wrong_call;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "kerngauge: %s\n", error.what());
+    complain(error.what());
     if (ranks != nullptr) ranks->abort();
     return failed;
   }

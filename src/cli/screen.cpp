@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include "report/terminal.hpp"
+#include "system/text.hpp"
 
 namespace kerngauge::cli {
 namespace {
@@ -29,8 +31,12 @@ void put(std::FILE* file, const std::string& text) {
   std::fflush(file);
 }
 
-void ProgressLine::begin(std::string row) {
-  row_ = std::move(row);
+void complain(std::string_view message) {
+  put(stderr, fmt::format("kerngauge: {}\n", system::printable(message)));
+}
+
+void ProgressLine::begin(std::string_view row) {
+  row_ = report::as_one_line(row);
   since_logged_ = {};
   show_as_last_line(row_);
 }

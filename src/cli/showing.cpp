@@ -47,7 +47,12 @@ ExitStatus show_run(const Arguments& arguments, Outputs& outputs, std::size_t to
   ProgressLine progress;
   catch_stop_signals();
   const results::Document document =
-      carry_out({.begun = [&](const results::Document& begun) { outputs.begin(begun); },
+      carry_out({.begun =
+                     [&](const results::Document& begun) {
+                       // A spec's fault may show only with the first row, and must leave the files
+                       // as they are.
+                       if (!begun.tuning) outputs.checkpoint(begun);
+                     },
                  .starting =
                      [&](const results::Row& row) {
                        total = std::max(total, ++started);
@@ -62,7 +67,11 @@ ExitStatus show_run(const Arguments& arguments, Outputs& outputs, std::size_t to
                        ProgressLine::clear();
                        put(screen, table.add_last_row(so_far));
                      },
-                 .wants_stop = is_signalled});
+                 .wants_stop =
+                     [&] {
+                       outputs.catch_up();
+                       return is_signalled();
+                     }});
 
   ProgressLine::clear();
   const bool written = outputs.finish(document) && traces.all_written();

@@ -4,6 +4,7 @@
 
 #include <kerngauge/error.hpp>
 
+#include "cli/screen.hpp"
 #include "report/csv.hpp"
 #include "system/atomic_file.hpp"
 
@@ -31,8 +32,8 @@ void Traces::add_last_row(const results::Document& document) {
   try {
     system::replace_file(*folder_ / name, report::trace_csv(*row.energy));
   } catch (const std::system_error& error) {
-    fmt::print(stderr, "kerngauge: cannot write '{}': {}\n", (*folder_ / name).string(),
-               error.code().message());
+    complain(
+        fmt::format("cannot write '{}': {}", (*folder_ / name).string(), error.code().message()));
     all_written_ = false;
   }
 }

@@ -8,6 +8,7 @@
 
 #include "device/cpu/cpu.hpp"
 #include "device/cuda/cuda.hpp"
+#include "device/driver_start.hpp"
 #include "device/opencl/opencl.hpp"
 #include "system/text.hpp"
 
@@ -72,6 +73,8 @@ const DeviceInfo& find_device(std::string_view id) {
 }
 
 std::shared_ptr<Backend> open_device(const DeviceInfo& info) {
+  if (info.api == Api::cuda) enter_driver(cuda_start, "CUDA");
+  if (info.api == Api::opencl) enter_driver(opencl_start, "OpenCL");
   static std::mutex mutex;
   // Never destroyed: a driver may shut down before a static object would release its part.
   static auto& opened = *new std::map<std::string, std::shared_ptr<Backend>>;

@@ -104,6 +104,7 @@ Samples sample_on_threads(const Job& job, Workload& workload, const Stream& stre
 
   Samples samples{sampler.run()};
   if (!samples.time) return samples;
+  samples.time->is_profile = options.profile;
   const auto launch_once = [&] { return sampler.launch_once(); };
   workload.after_sampling(Seconds(samples.time->median), launch_once);
   if (Clock* const clock = workload.clock()) clock->complete(*samples.time, launch_once);

@@ -6,16 +6,20 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "results/grouping.hpp"
+#include "system/text.hpp"
 
 namespace kerngauge::report {
 namespace {
 
 using results::Row;
 
-std::string cell(std::string text) {
+std::string cell(const std::string& given) {
+  std::string text = system::printable(given);
   // A spreadsheet would run text that starts like a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
-  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
+  if (given.find_first_of("\t\r") == 0 ||
+      text.find_first_of("=+-@") == std::min(text.find_first_not_of(' '), text.size()))
+    text.insert(text.begin(), '\'');
+  if (text.find_first_of(",;\"\n") == std::string::npos) return text;
   return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 

@@ -76,6 +76,8 @@ std::string to_gbench(const results::Document& document) {
     if (is_measured(*rows[i])) {
       add_figures(entry, *rows[i]);
     } else {
+      // Google Benchmark's own reporter writes these for a failed run too, and its tools need them.
+      entry.update({{"iterations", 0}, {"real_time", 0.0}, {"cpu_time", 0.0}, {"time_unit", "ns"}});
       entry["error_occurred"] = true;
       entry["error_message"] = rows[i]->message.value_or(name_of(rows[i]->status));
     }

@@ -6,6 +6,7 @@
 #include "report/cells.hpp"
 #include "report/health/text.hpp"
 #include "report/rankings.hpp"
+#include "report/terminal.hpp"
 #include "results/grouping.hpp"
 
 namespace kerngauge::report {
@@ -46,9 +47,9 @@ std::string health_list(const results::Document& document) {
 
 std::string escaped(std::string_view text) {
   std::string safe;
-  for (const char c : text) {
+  for (const char c : as_one_line(text)) {
     if (std::string_view("\\`*_[]<>|&~#$").find(c) != std::string_view::npos) safe += '\\';
-    safe += c == '\n' || c == '\r' ? ' ' : c;
+    safe += c;
   }
   return safe;
 }

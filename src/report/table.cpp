@@ -24,7 +24,7 @@ std::string line_of(Layout layout, const Cells& cells, const std::string& check)
       padded(fmt::format("{:{}} {}", cells.benchmark, name_width, cells.params), head_width);
   if (cells.rate.empty() && cells.error.empty()) return fmt::format("{}  {}\n", line, check);
   for (const Column& column : columns_of(layout))
-    line += fmt::format(" {:>{}}", printable(cells.*column.cell), column.width);
+    line += fmt::format(" {:>{}}", as_one_line(cells.*column.cell), column.width);
   return fmt::format("{} {}\n", line, check);
 }
 

@@ -5,29 +5,32 @@
 #include <algorithm>
 #include <array>
 #include <sstream>
+#include "system/text.hpp"
 
 namespace kerngauge::report {
 
-std::string printable(std::string text) {
-  const auto steers = [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7f; };
-  std::ranges::replace_if(text, steers, ' ');
-  return text;
+std::string as_one_line(std::string_view text) {
+  std::string line = system::printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
 }
 
 std::string wrapped(const std::string& lead, const std::string& text) {
   const std::size_t room = table_width - lead.size();
   std::string all;
   const auto add_line = [&](std::string_view line) {
-    all += fmt::format("{:{}}{}\n", all.empty() ? lead : "", lead.size(),
-                       printable(std::string(line)));
+    all += fmt::format("{:{}}{}\n", all.empty() ? lead : "", lead.size(), system::printable(line));
   };
   std::istringstream paragraphs(text);
   for (std::string paragraph; std::getline(paragraphs, paragraph);) {
     std::string_view rest = paragraph;
     while (rest.size() > room) {
       const std::size_t space = rest.rfind(' ', room);
-      add_line(rest.substr(0, std::min(space, room)));
-      rest.remove_prefix(space == std::string::npos ? room : space + 1);
+      std::size_t end = std::min(space, room);
+      // A character has up to three bytes after its first, and must not be cut.
+      while (end + 3 > room && (rest[end] & 0xc0) == 0x80) --end;
+      add_line(rest.substr(0, end));
+      rest.remove_prefix(space == std::string::npos ? end : space + 1);
     }
     add_line(rest);
   }
@@ -36,7 +39,7 @@ std::string wrapped(const std::string& lead, const std::string& text) {
 
 std::string padded(const std::string& text, std::size_t width) {
   if (text.size() > width) return wrapped("", text) + std::string(width, ' ');
-  return printable(text) + std::string(width - text.size(), ' ');
+  return as_one_line(text) + std::string(width - text.size(), ' ');
 }
 
 std::string painted(bool colour, Tone tone, const std::string& text) {

@@ -8,8 +8,8 @@ namespace kerngauge::report {
 
 inline constexpr std::size_t table_width = 100;
 
-/// Without the control characters by which a file's text could steer a terminal.
-std::string printable(std::string text);
+/// Printable, and on one line.
+std::string as_one_line(std::string_view text);
 
 /// `text` in lines that fit the table: the first begins with `lead`, and the rest line up under it.
 std::string wrapped(const std::string& lead, const std::string& text);

@@ -23,7 +23,7 @@ void fields(Is<Check> auto& record, auto visit) {
 }
 void fields(Is<Time> auto& record, auto visit) {
   FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples), FIELD(host);
-  FIELD(pieces), FIELD(span);
+  FIELD(pieces), FIELD(span), FIELD(is_profile);
 }
 void fields(Is<Rate> auto& record, auto visit) {
   FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
@@ -78,7 +78,7 @@ void fields(Is<Health> auto& record, auto visit) { FIELD(verdict), FIELD(finding
 void fields(Is<Device> auto& record, auto visit) {
   FIELD(id), FIELD(name), FIELD(host), FIELD(driver), FIELD(compiler), FIELD(uuid);
   FIELD(compute_units), FIELD(clock_hz), FIELD(memory_bytes), FIELD(memory_bytes_per_s);
-  FIELD(is_gpu), FIELD(sharers), FIELD(health);
+  FIELD(is_gpu), FIELD(sharers), FIELD(health), FIELD(machine);
 }
 void fields(Is<Outlier> auto& record, auto visit) {
   FIELD(host), FIELD(device), FIELD(benchmark), FIELD(params), FIELD(defaults), FIELD(rate);
@@ -96,7 +96,7 @@ void fields(Is<Tuning> auto& record, auto visit) {
 }
 void fields(Is<Document> auto& record, auto visit) {
   FIELD(schema), FIELD(version), FIELD(command), FIELD(seed), FIELD(started), FIELD(complete);
-  FIELD(devices), FIELD(tuning), FIELD(outliers), FIELD(results);
+  FIELD(devices), FIELD(tuning), FIELD(outliers), FIELD(has_mixed_seeds), FIELD(results);
 }
 
 #undef FIELD

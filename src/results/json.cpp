@@ -17,8 +17,9 @@ constexpr std::size_t most_indented = 10'000;
 
 }  // namespace
 
+// Only ASCII is written, so that no character can steer a terminal that shows it.
 std::string dumped(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
 }
 
 std::string dumped_with_list(const Json& head, const char* name, std::size_t count,

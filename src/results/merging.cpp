@@ -64,7 +64,10 @@ Document merged(std::vector<Part> parts) {
     const std::string mark =
         use == 1 ? fmt::format(" ({})", label) : fmt::format(" ({}, {})", label, use);
     for (Device& device : document.devices) {
-      if (clashes.contains({device.host, device.id})) device.host += mark;
+      if (clashes.contains({device.host, device.id})) {
+        device.machine = device.machine.value_or(device.host);
+        device.host += mark;
+      }
       if (listed.emplace(device.host, device.id).second) all.devices.push_back(std::move(device));
     }
     for (Row& row : document.results) {
@@ -72,6 +75,7 @@ Document merged(std::vector<Part> parts) {
       all.results.push_back(std::move(row));
     }
     all.complete &= document.complete;
+    all.has_mixed_seeds |= document.has_mixed_seeds || document.seed != all.seed;
     document.results = std::vector<Row>();
   }
   return all;

@@ -11,41 +11,11 @@
 #include <set>
 #include <sstream>
 
+#include "results/chunks.hpp"
 #include "results/slot.hpp"
 
 namespace kerngauge::results {
 namespace {
-
-[[noreturn]] void refuse_size() {
-  throw InvalidArgument(fmt::format("it is too large: the limit is {} GiB", most_file_bytes >> 30));
-}
-
-/// It counts as it goes, because a pipe has no size to ask for beforehand.
-class Chunks {
- public:
-  explicit Chunks(std::streambuf& bytes) : bytes_(bytes) {}
-
-  /// At the end of the text it is empty, and points at a zero.
-  [[gnu::noinline]] std::string_view next() {
-    lines_ += std::count(chunk_.data(), chunk_.data() + size_, '\n');
-    chunk_[0] = '\0';
-    size_ = static_cast<std::size_t>(bytes_.sgetn(chunk_.data(), std::ssize(chunk_)));
-    total_ += size_;
-    if (total_ > most_file_bytes) refuse_size();
-    return {chunk_.data(), size_};
-  }
-
-  [[nodiscard]] std::int64_t line_of(std::string_view rest) const {
-    return 1 + lines_ + std::count(chunk_.data(), std::to_address(rest.begin()), '\n');
-  }
-
- private:
-  std::streambuf& bytes_;
-  std::array<char, 16384> chunk_{};
-  std::size_t size_ = 0;
-  std::uint64_t total_ = 0;
-  std::int64_t lines_ = 0;
-};
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name.
 
@@ -213,6 +183,20 @@ void complete_devices(Document& document) {
   }
 }
 
+/// The first release told these facts only in a command, and in the label after a host's name.
+void fill_in_newer_fields(Document& document) {
+  if (std::ranges::count(document.command, "--profile") != 0) {
+    for (Row& row : document.results) {
+      if (row.time && row.time->samples.size() == 1) row.time->is_profile = true;
+    }
+  }
+  for (Device& device : document.devices) {
+    const std::size_t label = device.host.find(" (");
+    if (!device.machine && label != std::string::npos && device.host.ends_with(')'))
+      device.machine = device.host.substr(0, label);
+  }
+}
+
 Document document_from(std::streambuf& source) {
   Document document;
   const Reader reader(source, Slot(document));
@@ -228,6 +212,7 @@ Document document_from(std::streambuf& source) {
   }
   if (reader.misfit) throw InvalidArgument(*reader.misfit);
   complete_devices(document);
+  fill_in_newer_fields(document);
   return document;
 }
 

@@ -71,6 +71,7 @@ struct Time {
   /// first start to the last end, before the gaps between them were narrowed.
   std::optional<std::uint64_t> pieces;
   std::optional<double> span;
+  bool is_profile = false;  ///< It is of one launch with no warm-up, made for a profiler.
 };
 
 struct Rate {
@@ -273,6 +274,8 @@ struct Device {
   /// Set where this many of the run's devices, itself included, are the same hardware.
   std::optional<unsigned> sharers;
   std::optional<Health> health;
+  /// The host's own name, where merging has put a label after it in `host`.
+  std::optional<std::string> machine;
 };
 
 /// A row that is far slower than the same row on like devices.
@@ -326,6 +329,7 @@ struct Document {
   std::vector<Row> results;
   std::optional<Tuning> tuning;
   std::vector<Outlier> outliers;
+  bool has_mixed_seeds = false;  ///< It was merged from runs under different seeds.
 };
 
 /// Whether it has a time and a rate that may be shown.

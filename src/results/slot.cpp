@@ -32,7 +32,7 @@ std::optional<T> number_in(Scalar scalar) {
   if constexpr (std::is_integral_v<T>) {
     // Other tools write 4096 back as 4096.0.
     const double real = number_in<double>(scalar).value_or(0.5);
-    if (real == std::floor(real) && std::abs(real) < 0x1p63 &&
+    if (real == std::floor(real) && std::abs(real) < 0x1p53 &&
         std::in_range<T>(static_cast<std::int64_t>(real)))
       return static_cast<T>(real);
   }
@@ -132,8 +132,6 @@ struct Slot::FormOf {
         throw Misfit(fmt::format("is past the limit of {} params", most_params));
       found = of(at(place).emplace_back(key, Value()).second);
     } else if constexpr (List<T>) {
-      if (at(place).size() == most_list_items)
-        throw Misfit(fmt::format("is past the limit of {} items in a list", most_list_items));
       found = of(at(place).emplace_back());
     } else if constexpr (!is_scalar && !Optional<T>) {
       fields(at(place), [&](std::string_view name, auto& field) {

@@ -18,6 +18,7 @@ struct OwnFile {
   Space space;
   suites::kernel::Place place;  ///< For a message on the sweep as a whole.
   std::vector<DeviceInfo> devices;
+  std::vector<std::filesystem::path> files;  ///< All that it reads, itself included.
   std::string fingerprint;
   std::vector<std::string> problem_axes;
   WorkerCommand worker;

@@ -73,6 +73,8 @@ OwnFile own_python(const OwnRequest& request) {
               .problem_axes = description.at("problem_axes"),
               .worker = command};
 
+  for (const std::string file : description.at("files")) own.files.emplace_back(file);
+
   // The inputs decide where the file runs, and they may heed the device that they are told.
   const auto place_given = [&](const DeviceInfo& wanted) -> std::string {
     const std::string row = to_json(own.space.row_at(own.space.points().at(0), wanted));

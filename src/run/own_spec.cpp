@@ -49,6 +49,7 @@ OwnFile own_spec(const OwnRequest& request) {
   OwnFile own{.space = Space(spec, request.settings),
               .place = spec.call.place,
               .devices = devices_for(spec, request.devices),
+              .files = spec.files,
               .fingerprint = spec.fingerprint,
               .problem_axes = problem_axes(spec),
               .is_traced = spec.source->is_traced};

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "results/grouping.hpp"
 #include "system/sizes.hpp"
 #include "system/threads.hpp"
 
@@ -32,6 +33,10 @@ void relate_to_memory(results::Row& row, double& peak) {
   }
 }
 
+std::string key_of(const results::Row& row) {
+  return row.device + '\n' + case_of(row, results::DefaultSizes::count);
+}
+
 }  // namespace
 
 Runner::Runner(results::Document begun, const measure::Options& options, Observer observer,
@@ -40,6 +45,7 @@ Runner::Runner(results::Document begun, const measure::Options& options, Observe
       options_(options),
       observer_(std::move(observer)),
       command_(std::move(command)) {
+  for (const results::Row& row : document.results) cases_.insert(key_of(row));
   observer_.begun(document);
 }
 
@@ -83,10 +89,12 @@ bool Runner::measure(const DeviceInfo& device, std::span<const results::Row> row
     if ((row->status == results::Status::error && !row->stage) ||
         (row->check && row->check->remembers))
       worker_.reset();
-    std::erase_if(all, [&](const results::Row& other) {
-      return other.params == row->params && other.benchmark == row->benchmark &&
-             other.device == row->device;
-    });
+    if (!cases_.insert(key_of(*row)).second) {
+      std::erase_if(all, [&](const results::Row& other) {
+        return other.params == row->params && other.benchmark == row->benchmark &&
+               other.device == row->device;
+      });
+    }
     all.push_back(std::move(*row));
     observer_.finished(document);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "measure/document.hpp"
 #include "run/plan.hpp"
@@ -43,7 +44,8 @@ class Runner {
   Observer observer_;
   WorkerCommand command_;
   std::optional<WorkerProcess> worker_;
-  std::string device_;  ///< The worker's.
+  std::string device_;           ///< The worker's.
+  std::set<std::string> cases_;  ///< Those that the document has a row for.
   double memory_peak_ = 0;
 };
 

@@ -17,19 +17,34 @@ namespace {
 using SpecAxis = suites::kernel::Axis;
 using suites::kernel::Spec;
 
-/// A size where it reads as one, and otherwise a word.
-results::Value value_in(const std::string& typed) {
+/// A size where it reads as one, a truth as a spec has it, and otherwise a word.
+results::Value value_in(const std::string& typed, const SpecAxis& declared, bool takes_words) {
   std::string text = system::trimmed(typed);
   if (text.empty() || text.find('\n') != std::string::npos)
     throw InvalidArgument("each --set takes AXIS=VALUE or AXIS=V1,V2");
+  if (std::ranges::count(declared.values, results::Value(text)) != 0) return text;
+  system::refuse_leading_zero(text);
+  if (const auto truth = suites::kernel::truth_in(text); truth && !takes_words)
+    return std::uint64_t{*truth ? 1U : 0U};
+  // To the preprocessor, any unknown word is 0.
+  const bool has_words = std::ranges::any_of(declared.values, [](const auto& value) {
+    return std::holds_alternative<std::string>(value);
+  });
+  if (const std::array guesses{"yes", "no", "on", "off"};
+      !has_words && std::ranges::count(guesses, system::lower_case(text)) != 0)
+    throw InvalidArgument(fmt::format("{}={}: write true or false", declared.name, text));
   if (text.find_first_not_of("0123456789.") == std::string::npos &&
       text.find('.') != std::string::npos)
     return text;
+  std::uint64_t size = 0;
   try {
-    return system::parse_size(text);
+    size = system::parse_size(text);
   } catch (const InvalidArgument&) {
     return text;
   }
+  if (size == UINT64_MAX && text != fmt::to_string(size))
+    throw InvalidArgument(fmt::format("{}={}: that does not fit in 64 bits", declared.name, text));
+  return size;
 }
 
 /// Letter case matters only between two axes that differ in nothing else.
@@ -67,12 +82,14 @@ std::vector<SpecAxis> axes_under(const Outline& outline, const std::vector<std::
                                  std::set<std::string>& replaced) {
   std::vector<SpecAxis> axes = outline.axes;
   axes.push_back({"cache", {"cold"}});
+  std::vector<SpecAxis> declared = axes;
   for (const std::string& text : settings) {
     const Setting setting = parse_setting(text);
     SpecAxis& axis = axis_named(axes, setting.axis);
     if (replaced.insert(axis.name).second) axis.values.clear();
     for (const std::string& value : setting.values) {
-      axis.values.push_back(value_in(axis.name == "cache" ? system::lower_case(value) : value));
+      axis.values.push_back(value_in(axis.name == "cache" ? system::lower_case(value) : value,
+                                     axis_named(declared, setting.axis), outline.takes_words));
       check_typed(axis, axis.values.back(), outline.takes_words);
     }
   }

@@ -21,6 +21,11 @@ inline std::string lower_case(std::string_view text) {
   return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
+/// `text` with a space for each character by which it could steer a terminal or reorder a line, and
+/// for each byte that is not UTF-8. Tabs and line feeds stay. All text that is shown passes through
+/// it.
+std::string printable(std::string_view text);
+
 inline std::string hex(std::span<const std::uint8_t> bytes) {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }

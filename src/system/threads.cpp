@@ -7,11 +7,19 @@
 #include <algorithm>
 
 #include "system/cgroup.hpp"
+#include "system/forks.hpp"
 
 namespace kerngauge::system {
 namespace {
 
-unsigned arena_threads() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
+/// A child may inherit TBB's locks while its workers hold them, so there all work runs on one
+/// thread.
+ThreadedStart tbb_start;
+
+unsigned arena_threads() {
+  if (tbb_start.was_before_a_fork()) return 1;
+  return static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+}
 
 }  // namespace
 
@@ -26,10 +34,12 @@ unsigned threads_at_hand() { return std::min(arena_threads(), thread_count()); }
 
 void in_parallel(std::uint64_t count, std::uint64_t piece,
                  const std::function<void(std::uint64_t, std::uint64_t)>& work) {
-  if (count <= piece) {
-    if (count != 0) work(0, count);
+  if (count <= piece || tbb_start.was_before_a_fork()) {
+    for (std::uint64_t first = 0; first < count; first += piece)
+      work(first, std::min(piece, count - first));
     return;
   }
+  tbb_start.note();
   // A caller that holds a lock must not be handed other callers' pieces while it waits.
   const auto share_out = [&] {
     tbb::this_task_arena::isolate([&] {
@@ -45,6 +55,7 @@ void in_parallel(std::uint64_t count, std::uint64_t piece,
 
 void on_threads(unsigned threads, const std::function<void()>& action) {
   if (threads >= threads_at_hand()) return action();
+  tbb_start.note();
   tbb::task_arena(static_cast<int>(threads)).execute(action);
 }
 

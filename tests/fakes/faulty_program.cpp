@@ -79,6 +79,19 @@ suites::Benchmark copy_after(const char* name, void (*action)()) {
   });
 }
 
+/// Only the row with turn=400 hangs.
+suites::Benchmark late_wait() {
+  suites::Benchmark benchmark = copy_benchmark("late/hang", copy_well);
+  benchmark.axes = {{.name = "turn", .most = 400}};
+  benchmark.only_by_name = true;
+  benchmark.prepare = [real = benchmark.prepare](const Device& device, const suites::Params& params,
+                                                 std::uint64_t seed) {
+    if (results::number(params, "turn") == 400) sleep(100);
+    return real(device, params, seed);
+  };
+  return benchmark;
+}
+
 suites::Catalog faulty_catalog() {
   return {copy_benchmark("fault/first", copy_well),
           copy_benchmark("fault/one-byte", copy_but({1234})),
@@ -95,6 +108,7 @@ suites::Catalog faulty_catalog() {
                        sleep(100);
                      }),
           slow_check(),
+          late_wait(),
           copy_benchmark("fault/last", copy_well)};
 }
 

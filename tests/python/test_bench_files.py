@@ -126,6 +126,7 @@ def test_a_file_as_windows_saves_it_works_and_an_idle_axis_is_named(folder):
         ("def inputs(seed): 1 / 0", [], "double.py:25: ZeroDivisionError"),
         ("def reference(x): 1 / 0", [], "double.py:25: the reference raised ZeroDivisionError"),
         ("tolerance = 0.1", [], "ulp, abs, rel"),
+        ("", ["--csv=sibling.py"], "is an input"),
         ("", ["--set=m=1"], "no axis 'm'"),
     ],
 )

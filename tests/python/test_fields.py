@@ -1,4 +1,5 @@
 import copy
+import ctypes
 
 import numpy as np
 import pandas as pd
@@ -214,3 +215,16 @@ def test_shared_arrays_must_be_aligned_and_not_overlap_in_part():
 def test_a_wrong_call_names_its_cause(call, error, words):
     with pytest.raises(error, match=words):
         call(kg.GF2n(8, device="cpu"))
+
+
+def test_dlpack_flags_a_copy_as_one():
+    pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+        ("PyCapsule_GetPointer", ctypes.pythonapi)
+    )
+
+    def flags(array, **keywords):
+        capsule = array.__dlpack__(max_version=(1, 0), **keywords)
+        return ctypes.c_uint64.from_address(pointer_in(capsule, b"dltensor_versioned") + 24).value
+
+    field = kg.GF2n(8, device="cpu")
+    assert [flags(field([3])), flags(field([3]), copy=True), flags(field(3))] == [0, 2, 2]

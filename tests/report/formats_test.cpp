@@ -101,6 +101,14 @@ TEST(Formats, AllGiveTheErrorOfAUsersKernel) {
   EXPECT_EQ(again.tuning->rankings[0].best.bits, 21.34);
 }
 
+TEST(Formats, AFailedRowHasTheFieldsThatGoogleBenchmarksToolsRead) {
+  const Document failed = test::document_of({test::row_with(results::Status::wrong, "hash/md5")});
+  const auto entry = nlohmann::json::parse(to_gbench(failed))["benchmarks"][0];
+  EXPECT_EQ(entry["error_occurred"], true);
+  EXPECT_EQ(entry["time_unit"], "ns");
+  for (const char* field : {"iterations", "real_time", "cpu_time"}) EXPECT_EQ(entry.at(field), 0);
+}
+
 TEST(Formats, AllSayWhenARunIsNotComplete) {
   Document document = one_row();
   EXPECT_THAT(to_csv(document), HasSubstr(",true,"));

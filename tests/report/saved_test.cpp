@@ -96,6 +96,24 @@ TEST_F(Saved, ListsAndParamsHaveLimits) {
               throws<InvalidArgument>("limit of 1000000 items"));
 }
 
+TEST_F(Saved, AListAtItsLimitIsReadWhole) {
+  std::string text = sound_but("/results/0/time/samples", "here");
+  boost::replace_first(
+      text, "\"here\"",
+      fmt::format("[{}]", fmt::join(std::vector(results::most_list_items, 1), ",")));
+  EXPECT_EQ(results::document_from_json(text).results[0].time->samples.size(),
+            results::most_list_items);
+  const std::string commas = "\"[" + std::string(results::most_list_items, ',');
+  EXPECT_EQ(results::document_from_json(sound_but("/version", commas)).version, commas);
+}
+
+TEST_F(Saved, AnotherEncodingOrAnArchiveIsNamed) {
+  using namespace std::string_literals;
+  for (const auto& [text, cause] :
+       {std::pair{"\xff\xfe{\0"s, "UTF-16"}, {"\0{\0}"s, "UTF-16"}, {"\x1f\x8b\x08"s, "gzip"}})
+    EXPECT_THAT(std::bind_front(results::document_from_json, text), throws<InvalidArgument>(cause));
+}
+
 TEST_F(Saved, AFileThatOtherToolsHaveRewrittenReadsTheSame) {
   for (const std::string& text : {"\xef\xbb\xbf" + boost::replace_all_copy(sound, "\n", "\r\n\r\n"),
                                   sound_but("/results/0/params/bytes", 4096.0),
@@ -116,7 +134,7 @@ TEST_F(Saved, AWrongRowLosesAnyFiguresThatItWasGiven) {
   for (const char* format : {"json", "csv", "md", "gbench"}) {
     const Outcome outcome = box.run(fmt::format("kerngauge report w.json --{} -", format));
     EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("wrong"), Not(HasSubstr("B/s")),
-                                            Not(HasSubstr("real_time"))));
+                                            Not(testing::ContainsRegex("_time\": [0.]*[1-9]"))));
   }
 }
 

@@ -29,6 +29,11 @@ TEST(Sizes, AreReadAsPeopleTypeThem) {
   EXPECT_EQ(system::parse_size("2^20"), MiB);
   EXPECT_EQ(system::parse_size("1.5GiB"), 1536 * MiB);
   EXPECT_EQ(system::parse_size("1.1kB"), 1100);
+  EXPECT_EQ(system::parse_size("4611686018427387903"), (std::uint64_t{1} << 62) - 1);
+  EXPECT_EQ(system::parse_size("9007.199254740993TB"), (std::uint64_t{1} << 53) + 1);
+  EXPECT_EQ(system::parse_size("0.50000000000000000000000kB"), 500);
+  EXPECT_THAT([] { system::parse_size("1.00000000000000001"); }, throws<InvalidArgument>("whole"));
+  EXPECT_THAT([] { system::parse_size("048"); }, throws<InvalidArgument>("leading zero"));
   EXPECT_EQ(system::parse_size("2^9999"), UINT64_MAX);
   for (const char* bad : {"", "-1", "1G", "1e9", "2^", "2^-1", "0x10", "1.2.3", ".", "MiB"}) {
     EXPECT_THAT([&] { system::parse_size(bad); }, throws<InvalidArgument>("is not a size")) << bad;

@@ -25,8 +25,8 @@ def load(path: Path, name: str) -> ModuleType:
     return module
 
 
-def fingerprint_of(paths: Iterable[Path]) -> str:
-    """Of these files, and of what has been imported from their folders and the packages in them."""
+def files_behind(paths: Iterable[Path]) -> list[Path]:
+    """These, and what has been imported from their folders and the packages in them."""
     files = [path.resolve() for path in paths]
     imported = set()
     for name, module in list(sys.modules.items()):
@@ -36,8 +36,12 @@ def fingerprint_of(paths: Iterable[Path]) -> str:
         for root in (path.parent / name.partition(".")[0] for path in files):
             if file == f"{root}.py" or file.startswith(f"{root}/"):
                 imported.add(Path(file))
+    return files + sorted(imported)
+
+
+def fingerprint_of(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
-    for file in files + sorted(imported):
+    for file in files_behind(paths):
         digest.update(hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest()
 
@@ -113,6 +117,8 @@ class Program:
             return values[param]
         if all(isinstance(value, str) for value in values.values()):
             return str(param)
+        if str(param).lower() in ("true", "false", "none"):
+            param = str(param).capitalize()
         with suppress(ValueError, SyntaxError):
             return ast.literal_eval(str(param))
         return param

@@ -15,7 +15,7 @@ from typing import Any
 
 from .. import _core
 from .choices import Choices, bounds_in, work_in
-from .files import Program, fingerprint_of, load
+from .files import Program, files_behind, fingerprint_of, load
 from .inputs import InputSets
 from .kernelbench import KernelBench
 from .session import Session, described
@@ -93,9 +93,10 @@ class Worker:
 
     def _description(self) -> Row:
         program_on = self._loaded()
-        description = {
+        description: Row = {
             "benchmark": f"kernel/{(self._options.reference or self._options.file).stem}",
             "fingerprint": fingerprint_of(self._paths),
+            "files": list(map(str, files_behind(self._paths))),
         }
         if self._options.reference:
             return description | {"axes": {}, "problem_axes": []}

@@ -5,6 +5,7 @@
 
 #include "device/backend.hpp"
 #include "device/cuda/declarations.hpp"
+#include "device/driver_start.hpp"
 #include "system/shared_library.hpp"
 
 namespace kerngauge::device::cuda {
@@ -26,6 +27,7 @@ void check(int status, const char* symbol);
 
 template <class Function>
 void call(Function Driver::* function, auto... arguments) {
+  enter_driver(cuda_start, "CUDA");
   const auto& entry = driver().*function;
   check(entry(arguments...), entry.symbol());
 }
@@ -64,6 +66,7 @@ class Context {
  private:
   template <class Function>
   int attempt(Function Driver::* function, auto... arguments) const {
+    enter_driver(cuda_start, "CUDA");
     if (const int status = driver().cuCtxPushCurrent_v2(handle_); status != 0) return status;
     const int status = (driver().*function)(arguments...);
     Handle popped = nullptr;

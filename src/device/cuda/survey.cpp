@@ -65,8 +65,12 @@ Survey survey() {
         .problems = {"CUDA: the driver sees no GPU. Check CUDA_VISIBLE_DEVICES and nvidia-smi"}};
   }
   if (status != 0) {
-    return {.problems = {fmt::format("CUDA: the driver does not start: {}. Check nvidia-smi",
-                                     explain(status))}};
+    return {
+        .problems = {fmt::format(
+            "CUDA: the driver does not start: {}. Check nvidia-smi{}", explain(status),
+            system::is_forked()
+                ? fmt::format(". If it was started before this process was forked, {}", fork_remedy)
+                : "")}};
   }
   int version = 0;
   int count = 0;

@@ -16,6 +16,7 @@ struct Mapping final : Resource {
         queue(context, device),
         data(queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size)) {}
   ~Mapping() override {
+    if (opencl_start.was_before_a_fork()) return;
     clEnqueueUnmapMemObject(queue(), buffer(), data, 0, nullptr, nullptr);
     clFinish(queue());
   }

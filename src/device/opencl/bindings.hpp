@@ -10,12 +10,15 @@
 #include <kerngauge/error.hpp>
 #include <vector>
 
+#include "device/driver_start.hpp"
+
 namespace kerngauge::device::opencl {
 
 /// The devices of all platforms. A device's place here is the number in its id.
 std::vector<cl::Device> all_devices();
 
 auto translating_errors(auto action) {
+  enter_driver(opencl_start, "OpenCL");
   try {
     return action();
   } catch (const cl::Error& error) {

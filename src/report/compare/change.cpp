@@ -23,6 +23,23 @@ Change ratio_of(Both<double> values, Both<double> reach, double threshold) {
   return {values, share, outcome};
 }
 
+/// How far a ratio may be off, as a logarithm, given the guess at that for a single run of each
+/// side.
+Both<double> reach_of(Both<double> guess, Both<Spread> spread, double least) {
+  const unsigned freedom = spread.before.runs + spread.after.runs - 2;
+  if (freedom == 0) return guess;
+  // Student's t at 95%. Two runs count as three, because their own 12.7 would hide any regression.
+  constexpr std::array students{4.30, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23};
+  const double t = freedom <= students.size() ? students[freedom - 1] : 1.96 + 2.7 / freedom;
+  const double between_runs =
+      t * std::sqrt((spread.before.squares + spread.after.squares) / freedom);
+  // A few runs may agree by luck, so they can only widen the guess.
+  const auto of = [&](double guessed, unsigned runs) {
+    return std::max(between_runs / std::sqrt(runs), freedom < 3 ? guessed : least);
+  };
+  return {of(guess.before, spread.before.runs), of(guess.after, spread.after.runs)};
+}
+
 /// The median's own interval is too narrow for this: samples of one run share its conditions.
 double time_reach(const results::Row& row) {
   const results::Time& time = *row.time;
@@ -81,7 +98,8 @@ std::optional<Change> error_change(RowPair rows, bool same_seed, double threshol
   return change;
 }
 
-std::optional<Change> energy_change(RowPair rows, bool by_rate, double threshold) {
+std::optional<Change> energy_change(RowPair rows, Both<Spread> spread, bool by_rate,
+                                    double threshold) {
   const auto& before = rows.before->energy;
   const auto& after = rows.after->energy;
   if (!before || !after || before->per_unit <= 0 || after->per_unit <= 0) return std::nullopt;
@@ -93,7 +111,8 @@ std::optional<Change> energy_change(RowPair rows, bool by_rate, double threshold
     joules.before *= work_of(*rows.before);
     joules.after *= work_of(*rows.after);
   }
-  Change change = ratio_of(joules, {reach(*before), reach(*after)}, threshold);
+  Change change =
+      ratio_of(joules, reach_of({reach(*before), reach(*after)}, spread, drift), threshold);
   change.values = {before->per_unit, after->per_unit};
   return change;
 }
@@ -113,16 +132,24 @@ const char* name_of(Outcome outcome) {
   return names[static_cast<std::size_t>(outcome)];
 }
 
-RowChange change_in(RowPair rows, bool same_seed, double threshold) {
+RowChange change_in(RowPair rows, const Both<Repeats>& repeats, bool same_seed, double threshold) {
   const auto& [before, after] = rows;
   if (!is_measured(*before) || !is_measured(*after)) return {rows, without_both(rows)};
-  RowChange change{.rows = rows, .outcome = Outcome::same, .by_rate = goes_by_rate(rows)};
+  if (before->status == results::Status::ok && after->status != before->status)
+    return {rows, Outcome::broken};
+  const Both<Spread> spread{repeats.before.time, repeats.after.time};
+  RowChange change{.rows = rows,
+                   .outcome = Outcome::same,
+                   .by_rate = goes_by_rate(rows),
+                   .runs = {spread.before.runs, spread.after.runs}};
   const Both<double> times = change.by_rate
                                  ? Both<double>{1 / before->rate->value, 1 / after->rate->value}
                                  : Both<double>{before->time->median, after->time->median};
-  change.time = ratio_of(times, {time_reach(*before), time_reach(*after)}, threshold);
+  change.time = ratio_of(times, reach_of({time_reach(*before), time_reach(*after)}, spread, drift),
+                         threshold);
   change.error = error_change(rows, same_seed, threshold);
-  change.energy = energy_change(rows, change.by_rate, threshold);
+  change.energy =
+      energy_change(rows, {repeats.before.energy, repeats.after.energy}, change.by_rate, threshold);
   for (const auto& part : {change.time, change.error, change.energy}) {
     if (part) change.outcome = std::min(change.outcome, part->outcome);
   }

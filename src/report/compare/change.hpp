@@ -1,7 +1,7 @@
 // How one row has changed, and whether that is more than noise. docs/compare.md gives the method.
 #pragma once
 
-#include "report/compare/pairing.hpp"
+#include "report/compare/repeats.hpp"
 
 namespace kerngauge::report {
 
@@ -36,8 +36,10 @@ struct RowChange {
   std::optional<Change> time, error, energy;
   /// The launches did different amounts of work, so `time` is for one unit of the rate.
   bool by_rate = false;
+  Both<unsigned> runs{1, 1};  ///< How many were pooled in each time.
 };
 
-RowChange change_in(Both<const results::Row*> rows, bool same_seed, double threshold);
+RowChange change_in(Both<const results::Row*> rows, const Both<Repeats>& repeats, bool same_seed,
+                    double threshold);
 
 }  // namespace kerngauge::report

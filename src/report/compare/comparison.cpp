@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
+
+#include "report/cells.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -50,7 +53,59 @@ std::vector<Difference> set_up_of(Both<const results::Document*> documents,
   return differences;
 }
 
+std::vector<const results::Device*> vanished_from(const results::Document& before,
+                                                  const Pairing& pairing) {
+  std::set<const results::Device*> paired;
+  for (const auto& pair : pairing.devices) paired.insert(pair.before);
+  const std::vector<results::Rows> rows = rows_by_device(before);
+  std::vector<const results::Device*> vanished;
+  for (std::size_t i = 0; const results::Device& device : before.devices) {
+    if (!rows[i++].empty() && !paired.contains(&device)) vanished.push_back(&device);
+  }
+  return vanished;
+}
+
+bool is_profiled(const results::Row* row) { return row->time && row->time->is_profile; }
+
 }  // namespace
+
+std::vector<std::string> Comparison::omissions() const {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> all;
+  for (const results::Device* device :
+       std::span(vanished).first(std::min(vanished.size(), most_named)))
+    all.push_back("the vanished device " +
+                  device_label(device->host, device->id, has_several_hosts(*documents.before)));
+  if (vanished.size() > most_named)
+    all.push_back(fmt::format("{} more vanished devices", vanished.size() - most_named));
+  const auto add = [&](const char* form, std::ptrdiff_t count) {
+    if (count > 0)
+      all.push_back(
+          fmt::format(fmt::runtime(form), fmt::format("{} row{}", count, count == 1 ? "" : "s")));
+  };
+  add("{} only in the old run", std::ssize(unpaired.before));
+  add("{} only in the new run", std::ssize(unpaired.after));
+  const auto rows_that = [&](const auto& holds) {
+    return std::ranges::count_if(changes, [&](const RowChange& change) {
+      return holds(change, *change.rows.before, *change.rows.after);
+    });
+  };
+  using Row = const results::Row&;
+  // A row that neither run supports has nothing to compare.
+  add("{} with no figures in a run",
+      rows_that([](const RowChange& change, Row /*before*/, Row after) {
+        return !change.time && change.outcome != Outcome::broken &&
+               (change.outcome != Outcome::unmeasured || is_measured(after));
+      }));
+  add("the energy of {}", rows_that([](const RowChange& change, Row before, Row after) {
+        return change.time && !change.energy && (before.energy || after.energy);
+      }));
+  add("the error of {}", rows_that([](const RowChange& change, Row before, Row after) {
+        return change.time && !change.error &&
+               before.accuracy.has_value() != after.accuracy.has_value();
+      }));
+  return all;
+}
 
 std::size_t Comparison::count(Outcome outcome) const {
   return static_cast<std::size_t>(std::ranges::count(changes, outcome, &RowChange::outcome));
@@ -65,6 +120,11 @@ std::optional<std::string> Comparison::gap() const {
     return "a row that is only in the new run is wrong or has failed";
   if (!documents.after->complete && !unpaired.before.empty())
     return "the new run was cut short, and lacks rows";
+  if (std::ranges::any_of(changes, [](const RowChange& change) {
+        return is_profiled(change.rows.before) || is_profiled(change.rows.after);
+      }))
+    return "a run was made with --profile, whose times are not measurements";
+  if (is_strict && !omissions().empty()) return "--strict asks for everything to be compared";
   return std::nullopt;
 }
 
@@ -74,14 +134,24 @@ bool Comparison::passes() const {
 
 Comparison compare(Both<std::string> names, const results::Document& before,
                    const results::Document& after, double threshold) {
-  Pairing pairing = pair_up(before, after);
+  const auto pools = Pooled::of({&before, &after});
+  const Both<const results::Document*> documents{&pools.before->document(),
+                                                 &pools.after->document()};
+  Pairing pairing = pair_up(*documents.before, *documents.after);
   Comparison comparison{.names = std::move(names),
-                        .documents = {&before, &after},
+                        .pools = pools,
+                        .documents = documents,
                         .threshold = threshold,
-                        .set_up = set_up_of({&before, &after}, pairing),
-                        .unpaired = std::move(pairing.unpaired)};
-  for (const auto& rows : pairing.rows)
-    comparison.changes.push_back(change_in(rows, before.seed == after.seed, threshold));
+                        .set_up = set_up_of(documents, pairing),
+                        .unpaired = std::move(pairing.unpaired),
+                        .vanished = vanished_from(*documents.before, pairing)};
+  const bool same_seed =
+      before.seed == after.seed && !before.has_mixed_seeds && !after.has_mixed_seeds;
+  for (const auto& rows : pairing.rows) {
+    const Both<Repeats> repeats{pools.before->repeats_of(*rows.before),
+                                pools.after->repeats_of(*rows.after)};
+    comparison.changes.push_back(change_in(rows, repeats, same_seed, threshold));
+  }
   return comparison;
 }
 

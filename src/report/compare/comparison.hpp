@@ -14,13 +14,18 @@ struct Difference {
 /// It points into the documents.
 struct Comparison {
   Both<std::string> names;
-  Both<const results::Document*> documents;
+  Both<std::shared_ptr<const Pooled>> pools;
+  Both<const results::Document*> documents;  ///< Those of the pools.
   double threshold;
   std::vector<Difference> set_up;
   std::vector<RowChange> changes;
   Both<results::Rows> unpaired;
+  std::vector<const results::Device*> vanished;  ///< Old devices that no new one is paired with.
+  bool is_strict = false;                        ///< Any omission fails it.
 
   [[nodiscard]] std::size_t count(Outcome outcome) const;
+  /// What was not compared, each as in "the energy of 3 rows".
+  [[nodiscard]] std::vector<std::string> omissions() const;
   /// Why it cannot pass, whatever the outcomes of its pairs.
   [[nodiscard]] std::optional<std::string> gap() const;
   [[nodiscard]] bool passes() const;

@@ -51,6 +51,8 @@ std::string to_json(const Comparison& comparison) {
             {"threshold", comparison.threshold},
             {"passed", comparison.passes()},
             {"gap", written(comparison.gap())},
+            {"strict", comparison.is_strict},
+            {"not_compared", comparison.omissions()},
             {"counts", Json::object()},
             {"set_up", Json::array()},
             {"only_old", Json()},
@@ -68,6 +70,8 @@ std::string to_json(const Comparison& comparison) {
                 {"old", side_json(*change.rows.before)},
                 {"new", side_json(*change.rows.after)},
                 {"by_rate", change.by_rate},
+                {"old_runs", change.runs.before},
+                {"new_runs", change.runs.after},
                 {"time", change_json(change.time)},
                 {"error", change_json(change.error)},
                 {"energy", change_json(change.energy)}};

@@ -53,7 +53,7 @@ std::string unpaired_list(const char* title, const results::Rows& rows, bool wit
 
 std::string to_markdown(const Comparison& comparison) {
   const bool with_host = needs_hosts(comparison);
-  std::string text = fmt::format("**{}**\n\nFrom {} to {}.\n", conclusion_text(comparison),
+  std::string text = fmt::format("**{}**\n\nFrom {} to {}.\n", escaped(conclusion_text(comparison)),
                                  escaped(comparison.names.before), escaped(comparison.names.after));
   if (!comparison.set_up.empty()) text += "\nThe set-up differs:\n\n";
   for (const Difference& difference : comparison.set_up)

@@ -53,6 +53,9 @@ void from_only_one(Sides<T>& group, Pairs<T>& pairs) {
 
 Pairs<results::Device> pair_devices(Sides<results::Device> open) {
   using results::Device;
+  // The order in which old runs were merged must not choose among them.
+  std::ranges::sort(open.before, {},
+                    [](const Device* device) { return std::tie(device->host, device->id); });
   const std::vector<const Device*> all_old = open.before;
   Pairs<Device> pairs;
   pair_by(

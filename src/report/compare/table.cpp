@@ -10,7 +10,7 @@ namespace {
 
 std::string columns_line(const std::array<std::string, 6>& cells) {
   return fmt::format("{} {:>13} {:>13} {:>7} {:>14} {}\n", padded(cells[0], 38),
-                     printable(cells[1]), printable(cells[2]), cells[3], cells[4], cells[5]);
+                     as_one_line(cells[1]), as_one_line(cells[2]), cells[3], cells[4], cells[5]);
 }
 
 Tone tone_of(Outcome outcome) {

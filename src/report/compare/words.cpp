@@ -67,6 +67,9 @@ std::vector<std::string> caveats_of(const RowChange& change) {
                                 after->accuracy->lost, before->accuracy->lost));
   }
   if (!change.time || change.outcome == Outcome::same) return lines;
+  if (change.runs.before + change.runs.after > 2)
+    lines.push_back(
+        fmt::format("pooled from {} old and {} new runs", change.runs.before, change.runs.after));
   if (const std::string was = params_text(*before, true), is = params_text(*after, true); was != is)
     lines.push_back(fmt::format("params: {}, and were {}", is.empty() ? "none" : is,
                                 was.empty() ? "none" : was));
@@ -103,14 +106,13 @@ std::string conclusion_text(const Comparison& comparison) {
     if (const std::size_t count = comparison.count(outcome); count > 0)
       parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
   }
-  if (const auto& rows = comparison.unpaired.before; !rows.empty())
-    parts.push_back(fmt::format("{} only in the old", rows.size()));
-  if (const auto& rows = comparison.unpaired.after; !rows.empty())
-    parts.push_back(fmt::format("{} only in the new", rows.size()));
   const auto gap = comparison.gap();
-  return fmt::format("{} at a threshold of {:g}%: {}{}{}.", comparison.passes() ? "PASS" : "FAIL",
-                     100 * comparison.threshold, gap.value_or(""),
-                     gap && !parts.empty() ? "; " : "", fmt::join(parts, ", "));
+  const std::vector<std::string> omissions = comparison.omissions();
+  return fmt::format(
+      "{} at a threshold of {:g}%: {}{}{}.{}", comparison.passes() ? "PASS" : "FAIL",
+      100 * comparison.threshold, gap.value_or(""), gap && !parts.empty() ? "; " : "",
+      fmt::join(parts, ", "),
+      omissions.empty() ? "" : fmt::format(" Not compared: {}.", fmt::join(omissions, ", ")));
 }
 
 }  // namespace kerngauge::report

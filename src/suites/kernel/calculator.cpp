@@ -128,6 +128,11 @@ mu::Parser& Calculator::parser_for(const Formula& formula) {
 }
 
 double Calculator::operator()(const Formula& formula) {
+  for (const auto& [name, word] : words) {
+    if (names_in(formula).contains(name))
+      formula.place.refuse(
+          fmt::format("in '{}': {} is '{}', which is no number", formula.text, name, word));
+  }
   try {
     int results = 0;
     const double value = *parser_for(formula).Eval(results);

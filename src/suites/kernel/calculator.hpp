@@ -27,6 +27,8 @@ class Calculator {
 
   /// A formula sees those that exist when it is first used, and their later values.
   Variables variables;
+  /// Variables that are words for now. A formula that names one is refused.
+  std::map<std::string, std::string> words;
 
   /// These throw InvalidArgument with the formula's place.
   double operator()(const Formula& formula);

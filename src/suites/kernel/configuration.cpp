@@ -6,18 +6,32 @@
 #include <numeric>
 
 #include "system/sizes.hpp"
+#include "system/text.hpp"
 
 namespace kerngauge::suites::kernel {
 namespace {
 
-/// A negative or a fractional value is kept as a word.
+/// A negative or a fractional value is kept as a word, and so is one that is written as in C.
 std::optional<double> number_in(const results::Value& value) {
   if (const auto* whole = std::get_if<std::uint64_t>(&value)) return static_cast<double>(*whole);
-  const auto& word = std::get<std::string>(value);
+  const std::string word = system::lower_case(std::get<std::string>(value));
+  if (const auto truth = truth_in(word)) return *truth ? 1 : 0;
+  const bool is_hex = word.starts_with("0x");
   double number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc() && end == word.data() + word.size() ? std::optional(number)
-                                                                  : std::nullopt;
+  const auto [end, error] =
+      std::from_chars(word.data() + (is_hex ? 2 : 0), word.data() + word.size(), number,
+                      is_hex ? std::chars_format::hex : std::chars_format::general);
+  constexpr std::array suffixes{"", "f", "u", "l", "ul", "ll", "ull"};
+  return error == std::errc() && std::ranges::count(suffixes, std::string_view(end)) != 0
+             ? std::optional(number)
+             : std::nullopt;
+}
+
+/// To the preprocessor, True would be an unknown word, and so 0.
+std::string macro_text(const results::Value& value) {
+  std::string text = text_of(value);
+  const auto truth = truth_in(text);
+  return !truth || text == system::lower_case(text) ? text : *truth ? "1" : "0";
 }
 
 }  // namespace
@@ -26,14 +40,22 @@ std::string text_of(const results::Value& value) {
   return std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value);
 }
 
+std::optional<bool> truth_in(std::string_view word) {
+  const std::string plain = system::lower_case(word);
+  return plain == "true" || plain == "false" ? std::optional(plain == "true") : std::nullopt;
+}
+
 void Configurer::set_axes(const results::Params& params) {
+  calculator_.words.clear();
   for (const auto& [name, value] : params) {
     if (const auto number = number_in(value)) {
       of_axes_.variables[name] = calculator_.variables[name] = *number;
     } else if (calculator_.variables.contains(name)) {
+      calculator_.words[name] = text_of(value);
       of_axes_.variables[name] = calculator_.variables[name] = std::nan("");
     }
   }
+  of_axes_.words = calculator_.words;
 }
 
 bool Configurer::admits(const results::Params& params) {
@@ -84,7 +106,7 @@ Launch Configurer::launch_of(const Call& call, const results::Params& params) {
   program.pool_bytes = narrowed(std::reduce(geometry.shared.begin(), geometry.shared.end()));
   for (const Axis& axis : spec_.axes) {
     if (axis.is_macro())
-      program.names.emplace_back(axis.name, text_of(*results::find(params, axis.name)));
+      program.names.emplace_back(axis.name, macro_text(*results::find(params, axis.name)));
   }
   program.siblings = {spec_.call.kernel};
   if (spec_.reference) program.siblings.push_back(spec_.reference->kernel);

@@ -40,5 +40,7 @@ class Configurer {
 };
 
 std::string text_of(const results::Value& value);
+/// Of "true" or "false", in any letter case.
+std::optional<bool> truth_in(std::string_view word);
 
 }  // namespace kerngauge::suites::kernel

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <iterator>
 #include <set>
 #include <sstream>
 
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t most_source_bytes = 16 * MiB;
+constexpr std::size_t longest_directive = 1000;
 constexpr std::size_t most_includes = 10'000;
 
 std::ifstream opened(const fs::path& path) {
@@ -27,34 +29,50 @@ std::ifstream opened(const fs::path& path) {
   return file;
 }
 
-/// Follows includes, whatever #if they stand under.
+/// As the preprocessor reads it: with no spaces, and no comments.
+std::string as_directive(std::string text) {
+  if (const std::size_t end = text.find("*/"); end < text.find("/*")) text.erase(0, end + 2);
+  for (std::size_t begin = text.find("/*"), end = 0;
+       (end = text.find("*/", begin)) != std::string::npos; begin = text.find("/*", begin))
+    text.erase(begin, end + 2 - begin);
+  std::erase_if(text, [](unsigned char c) { return std::isspace(c) != 0; });
+  return text;
+}
+
+/// Follows includes, whatever #if they stand under. Neither NVRTC nor an OpenCL driver tells which
+/// files it read, so the source's own includes are replaced by the whole paths that were found
+/// here.
 class Tracer {
  public:
-  Tracer(device::Source& source, const std::vector<std::string>& options)
-      : source_(source), folders_{source.path.parent_path()} {
-    for (const std::string& option : options) {
-      if (option.starts_with("-I")) folders_.emplace_back(option.substr(2));
-      if (option.starts_with("-include") || option.starts_with("--include") ||
-          option.starts_with("--pre-include"))
-        source.is_traced = false;
-    }
+  Tracer(device::Source& source, const CompilerOptions& options)
+      : source_(source), folders_{source.path.parent_path()}, seen_{fs::canonical(source.path)} {
+    folders_.insert(folders_.end(), options.folders.begin(), options.folders.end());
+    source.is_traced = options.includes.empty();
+    for (const std::string& name : options.includes) suspect(name);
+    for (const std::string& option : options.options) suspect_names_in(option);
   }
 
   /// Gives the text of all the files.
   std::string trace() {
-    seen_ = {fs::canonical(source_.path)};
     std::string all = source_.text;
     source_.text = with_whole_paths(source_.text, source_.path);
     while (!pending_.empty()) {
+      if (seen_.size() > 1 + most_includes)
+        throw InvalidArgument(fmt::format("it includes over {} files", most_includes));
       const fs::path file = pending_.back();
       pending_.pop_back();
       const std::string text = read_text(file, most_source_bytes);
       with_whole_paths(text, file);
       all += '\0' + text;
-      if (seen_.size() > most_includes)
-        throw InvalidArgument(fmt::format("it includes over {} files", most_includes));
     }
+    if (!source_.is_traced) suspect_names_in(all);
     source_.fingerprint = device::fingerprint({all});
+    return all;
+  }
+
+  [[nodiscard]] std::vector<fs::path> files() const {
+    std::vector<fs::path> all(seen_.begin(), seen_.end());
+    all.insert(all.end(), suspects_.begin(), suspects_.end());
     return all;
   }
 
@@ -65,34 +83,52 @@ class Tracer {
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line); changed += line + '\n') {
       const std::size_t open = line.find_first_of("\"<");
-      std::string directive = line.substr(0, open);
-      std::erase_if(directive, [](char c) { return c == ' ' || c == '\t'; });
-      if (!directive.starts_with("#include")) continue;
+      const std::string directive = as_directive(line.substr(0, std::min(open, longest_directive)));
+      if (!directive.starts_with("#include") && !directive.starts_with("#import")) continue;
       const std::size_t close = directive == "#include" && open != std::string::npos
                                     ? line.find_first_of("\">", open + 1)
                                     : std::string::npos;
       if (close == std::string::npos) {
         source_.is_traced = false;
       } else if (const auto found = find(line.substr(open + 1, close - open - 1), file)) {
+        if (seen_.insert(fs::canonical(*found)).second) pending_.push_back(*found);
         line.replace(open, close + 1 - open, fmt::format("\"{}\"", fs::absolute(*found).string()));
       }
     }
     return changed;
   }
 
-  std::optional<fs::path> find(const std::string& name, const fs::path& includer) {
-    for (std::size_t i = 0; i <= folders_.size(); ++i) {
-      fs::path path = (i == 0 ? includer.parent_path() : folders_[i - 1]) / name;
-      if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) continue;
-      if (seen_.insert(fs::canonical(path)).second) pending_.push_back(path);
-      return path;
+  [[nodiscard]] std::optional<fs::path> find(const std::string& name,
+                                             const fs::path& includer) const {
+    const auto is_file = [](const fs::path& path) {
+      std::error_code unreadable;
+      return fs::is_regular_file(path, unreadable);
+    };
+    if (fs::path beside = includer.parent_path() / name; is_file(beside)) return beside;
+    for (const fs::path& folder : folders_) {
+      if (is_file(folder / name)) return folder / name;
     }
-    return std::nullopt;
+    return is_file(name) ? std::optional<fs::path>(name) : std::nullopt;
+  }
+
+  /// A file that a macro or an option may include. It is only kept from being overwritten.
+  void suspect(const std::string& name) {
+    if (const auto found = find(name, source_.path)) suspects_.insert(*found);
+  }
+
+  void suspect_names_in(std::string text) {
+    std::ranges::replace_if(
+        text, [](char c) { return std::string_view("\"<>=\\").find(c) != std::string_view::npos; },
+        ' ');
+    std::istringstream words(text);
+    for (const std::string& word : std::set(std::istream_iterator<std::string>(words), {})) {
+      if (word.find('.') != std::string::npos) suspect(word);
+    }
   }
 
   device::Source& source_;
   std::vector<fs::path> folders_;
-  std::set<fs::path> seen_;
+  std::set<fs::path> seen_, suspects_;
   std::vector<fs::path> pending_;
 };
 
@@ -125,8 +161,7 @@ std::string read_text(const fs::path& path, std::uint64_t most_bytes) {
   }
 }
 
-std::pair<device::Source, std::string> read_source(const fs::path& path,
-                                                   const std::vector<std::string>& options) {
+TracedSource read_source(const fs::path& path, const CompilerOptions& options) {
   const std::string suffix = system::lower_case(path.extension().string());
   if (suffix != ".cl" && suffix != ".cu")
     throw InvalidArgument("the source must be a .cl or a .cu file");
@@ -135,8 +170,9 @@ std::pair<device::Source, std::string> read_source(const fs::path& path,
   source.language = suffix == ".cu"                                      ? cuda
                     : source.text.find("KG_KERNEL") != std::string::npos ? shared_dialect
                                                                          : opencl;
-  std::string all = Tracer(source, options).trace();
-  return {std::move(source), std::move(all)};
+  Tracer tracer(source, options);
+  std::string all = tracer.trace();
+  return {std::move(source), std::move(all), tracer.files()};
 }
 
 NpyHeader header_of(const DataFile& file) { return reading(file, read_npy_header); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "suites/kernel/npy.hpp"
+#include "suites/kernel/options.hpp"
 #include "suites/kernel/spec.hpp"
 
 namespace kerngauge::suites::kernel {
@@ -10,10 +11,15 @@ namespace kerngauge::suites::kernel {
 /// cause.
 std::string read_text(const std::filesystem::path& path, std::uint64_t most_bytes);
 
-/// Its includes are looked for beside each file, and in the folders that `options` name. Beside it
-/// stands its text with theirs.
-std::pair<device::Source, std::string> read_source(const std::filesystem::path& path,
-                                                   const std::vector<std::string>& options);
+struct TracedSource {
+  device::Source source;
+  std::string all_text;                      ///< Its own, and that of its includes.
+  std::vector<std::filesystem::path> files;  ///< Itself, and all that it may include.
+};
+
+/// Its includes are looked for beside each file, in the options' folders, and in the current
+/// folder.
+TracedSource read_source(const std::filesystem::path& path, const CompilerOptions& options);
 
 NpyHeader header_of(const DataFile& file);
 Values values_of(const DataFile& file);

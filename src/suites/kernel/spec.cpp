@@ -25,12 +25,6 @@ std::string checked_name(std::string name, const Place& place) {
   return name;
 }
 
-/// Windows parts folders by backslashes.
-fs::path path_in(std::string text, const fs::path& folder) {
-  std::ranges::replace(text, '\\', '/');
-  return folder / text;
-}
-
 Element type_in(const toml::node& node) {
   const auto* const type =
       std::ranges::find(measure::elements, system::lower_case(text_of(node)), &Element::name);
@@ -178,25 +172,20 @@ Argument argument_in(const toml::node& node, const Spec& spec) {
 
 /// Gives its text with that of its includes.
 std::string read_source_of(const TomlTable& table, Spec& spec) {
+  std::vector<std::string> typed;
   if (const toml::node* options = table.find("options")) {
-    for (const toml::node* item : items_of(*options)) {
-      std::string option = text_of(*item);
-      if (!spec.options.empty() && spec.options.back() == "-I") {
-        option.insert(0, "-I");
-        spec.options.pop_back();
-      }
-      if (option.starts_with("-I") && option != "-I")
-        option = fmt::format(
-            "-I{}", path_in(system::trimmed(option.substr(2)), spec.path.parent_path()).string());
-      spec.options.push_back(std::move(option));
-    }
+    for (const toml::node* item : items_of(*options)) typed.push_back(text_of(*item));
   }
   const toml::node& node = table.required("source");
   const fs::path path = path_in(text_of(node), spec.path.parent_path());
+  const CompilerOptions options(typed, spec.path.parent_path(),
+                                system::lower_case(path.extension().string()) == ".cu");
+  spec.options = options.options;
   try {
-    auto [source, all] = read_source(path, spec.options);
-    spec.source = std::make_shared<device::Source>(std::move(source));
-    return std::move(all);
+    TracedSource traced = read_source(path, options);
+    spec.source = std::make_shared<device::Source>(std::move(traced.source));
+    spec.files.insert(spec.files.end(), traced.files.begin(), traced.files.end());
+    return std::move(traced.all_text);
   } catch (const InvalidArgument& cause) {
     place_of(node).refuse(cause.what());
   }
@@ -215,17 +204,19 @@ void require_named(const Call& call, const Spec& spec, const std::string& all_te
     call.place.refuse(fmt::format("{} has no kernel '{}'", spec.source->path.string(), name));
 }
 
-std::string fingerprint_of(const std::string& text, const Spec& spec) {
-  std::string sum = device::fingerprint({text, spec.source->fingerprint});
+/// Adds the data files to the spec's files, and gives it its fingerprint.
+void take_in_data(const std::string& text, Spec& spec) {
+  spec.fingerprint = device::fingerprint({text, spec.source->fingerprint});
   for (const Argument& argument : spec.arguments) {
     for (const Origin* origin : {&argument.fill, &argument.expected}) {
       const auto* file = std::get_if<DataFile>(origin);
       if (file == nullptr) continue;
       const Bytes bytes = values_of(*file).bytes;
-      sum = device::fingerprint({sum, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
+      spec.fingerprint = device::fingerprint(
+          {spec.fingerprint, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
+      spec.files.push_back(file->path);
     }
   }
-  return sum;
 }
 
 }  // namespace
@@ -243,7 +234,7 @@ Spec read_spec(const fs::path& path) {
   const toml::table root = parse_toml(text, path.string());
   const TomlTable table(root, {"source", "kernel", "name", "global", "local", "shared", "where",
                                "work", "options", "reference", "axes", "arg"});
-  Spec spec{.path = path, .call = call_in(table), .where = table.formula("where")};
+  Spec spec{.path = path, .call = call_in(table), .where = table.formula("where"), .files = {path}};
   const toml::node* name = table.find("name");
   spec.name = name != nullptr
                   ? text_of(*name)
@@ -268,7 +259,7 @@ Spec read_spec(const fs::path& path) {
   require_named(spec.call, spec, all_text);
   if (spec.reference) require_named(*spec.reference, spec, all_text);
   spec.warnings = idle_axis_warnings(spec, all_text);
-  spec.fingerprint = fingerprint_of(text, spec);
+  take_in_data(text, spec);
   return spec;
 }
 

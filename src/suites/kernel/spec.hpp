@@ -86,8 +86,9 @@ struct Spec {
   std::optional<Formula> bytes, ops, items;
   std::vector<Axis> axes;
   std::vector<Argument> arguments;
-  std::string fingerprint;            ///< Of its text and of every file that it leads to.
-  std::vector<std::string> warnings;  ///< For each of its rows.
+  std::vector<std::filesystem::path> files;  ///< Itself, and every file that it may lead to.
+  std::string fingerprint;                   ///< Of its text and of every file that it leads to.
+  std::vector<std::string> warnings;         ///< For each of its rows.
 
   /// The first output that nothing checks, or the kernel if it has none.
   [[nodiscard]] std::optional<Place> unchecked() const;
