@@ -42,7 +42,7 @@ find_package(Threads REQUIRED)
 
 include(cmake/embed.cmake)
 include(cmake/folders.cmake)
-embed_files(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded *.cl *.css *.html *.js)
+embed_files(${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/embedded *.cl *.css *.html *.js *.py)
 
 # What the project's own code needs to include its private headers.
 add_library(kerngauge_private INTERFACE)

@@ -25,6 +25,7 @@ target_precompile_headers(kerngauge_suites PRIVATE ${common_headers})
 compile_by_folder(kerngauge_suites)
 target_link_libraries(kerngauge_suites PUBLIC kerngauge_measure
                                        PRIVATE muparser::muparser tomlplusplus::tomlplusplus
+                                               nlohmann_json::nlohmann_json
                                                OpenSSL::Crypto ${NTL_LIBRARY} ${MPFR_LIBRARY})
 # Its functions are found by name, so the linker sees no need of it.
 target_link_libraries(kerngauge_suites PRIVATE "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")

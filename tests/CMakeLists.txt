@@ -5,7 +5,7 @@ set(KERNGAUGE_NVIDIA_DIR "" CACHE PATH "Holds NVIDIA's include/ and lib/, for th
 # Optimising GoogleTest's macros takes longer than the tests run.
 add_compile_options(-O0)
 
-embed_files(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/embedded *.cl *.js)
+embed_files(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/embedded *.cl *.cu *.js)
 
 add_library(kerngauge_fakes STATIC fakes/fake_device.cpp fakes/faulty_checkup.cpp)
 compile_by_folder(kerngauge_fakes)
@@ -45,7 +45,8 @@ add_executable(kerngauge_tests ${sources})
 target_link_libraries(kerngauge_tests PRIVATE kerngauge_fakes GTest::gmock rapidcheck TBB::tbb
                                               nlohmann_json::nlohmann_json OpenSSL::Crypto
                                               source_tree ${NTL_LIBRARY} ${MPFR_LIBRARY})
-target_compile_definitions(kerngauge_tests PRIVATE NVIDIA_DIR="${KERNGAUGE_NVIDIA_DIR}")
+target_compile_definitions(kerngauge_tests PRIVATE NVIDIA_DIR="${KERNGAUGE_NVIDIA_DIR}"
+                                                   TEST_PYTHON="${Python_EXECUTABLE}")
 if(KERNGAUGE_NVIDIA_DIR)
   target_include_directories(kerngauge_tests SYSTEM PRIVATE ${KERNGAUGE_NVIDIA_DIR}/include)
 endif()

@@ -19,6 +19,7 @@ struct Tuning {
   std::string spec;
   std::string objective = "time";
   std::optional<std::string> budget, resume, reference;
+  std::optional<std::string> init, kernel;  ///< A source to write a first spec for, and its kernel.
 };
 
 struct Arguments {
@@ -33,6 +34,7 @@ struct Arguments {
   std::vector<std::string> inputs;  ///< Files of results.
   double threshold = 0.05;
   bool strict = false;
+  bool best = false;
   run::Soak soak;
   bool has_min_time = false;
   Tuning tuning;
@@ -49,6 +51,10 @@ ExitStatus compare_command(const Arguments& arguments);
 ExitStatus fleet_command(const suites::Catalog& catalog, const Arguments& arguments, bool checks,
                          Ranks& ranks);
 ExitStatus kernel_command(Arguments arguments);
+/// `kernel --init`.
+ExitStatus init_command(const Tuning& asked);
+/// `compile` for a spec.
+ExitStatus compile_spec_command(const Arguments& arguments, const std::vector<DeviceInfo>& devices);
 /// What a worker of `kernel` serves. Throws if the spec no longer has that fingerprint.
 suites::Catalog own_catalog(const std::string& file, const std::string& fingerprint);
 

@@ -15,7 +15,8 @@ ExitStatus compare_command(const Arguments& arguments) {
   auto reading = std::async(std::launch::async, results::read_results, new_name);
   const results::Document before = results::read_results(old_name);
   const results::Document after = reading.get();
-  auto comparison = report::compare({old_name, new_name}, before, after, arguments.threshold);
+  auto comparison =
+      report::compare({old_name, new_name}, before, after, arguments.threshold, arguments.best);
   comparison.is_strict = arguments.strict;
   const bool written = outputs.finish([&](Format format) {
     if (format == Format::html) return to_html(comparison);

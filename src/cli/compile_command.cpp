@@ -30,9 +30,14 @@ DeviceInfo device_for(const std::string& architecture) {
 }  // namespace
 
 ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& arguments) {
-  const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
+  const bool is_spec = std::ranges::any_of(arguments.patterns, [](const std::string& pattern) {
+    return system::lower_case(pattern).ends_with(".toml");
+  });
+  const auto benchmarks =
+      is_spec ? run::Benchmarks() : run::select_benchmarks(catalog, arguments.patterns);
   std::vector<DeviceInfo> devices;
   std::ranges::transform(arguments.architectures, std::back_inserter(devices), device_for);
+  if (is_spec) return compile_spec_command(arguments, devices);
   for (const auto& plan : run::make_plan(benchmarks, devices, arguments.settings, arguments.full)) {
     auto programs = run::programs_of(catalog, plan.device, plan.rows);
     programs.push_back(device::cuda::gate_program());

@@ -7,6 +7,7 @@
 #include "run/own_file.hpp"
 #include "run/tuner.hpp"
 #include "suites/kernel/own_benchmark.hpp"
+#include "suites/kernel/read_spec.hpp"
 #include "system/quantities.hpp"
 #include "system/text.hpp"
 

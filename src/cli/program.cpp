@@ -150,6 +150,8 @@ CLI::App& add_compare(CLI::App& app, Arguments& arguments) {
   add_value(command, "--threshold", "PERCENT", "A row may be this much worse; default: 5%",
             [&](const std::string& text) { arguments.threshold = system::parse_percentage(text); });
   command.add_flag("--strict", arguments.strict, "Fail also if anything was not compared");
+  command.add_flag("--best", arguments.best,
+                   "Compare only the best configuration of each job in two sweeps");
   add_outputs(command, arguments, false);
   return command;
 }
@@ -158,8 +160,15 @@ CLI::App& add_kernel(CLI::App& app, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand("kernel", "Measure, check and tune your own kernel");
   Tuning& tuning = arguments.tuning;
   command.add_option("SPEC", tuning.spec, "The kernel's description in TOML, or a Python file")
-      ->type_name("")
-      ->required();
+      ->type_name("");
+  CLI::Option* init = command
+                          .add_option("--init", tuning.init,
+                                      "Print a first spec for this source, or write it to SPEC")
+                          ->type_name("SOURCE");
+  command
+      .add_option("--kernel", tuning.kernel, "The kernel that --init describes; default: the first")
+      ->type_name("NAME")
+      ->needs(init);
   command
       .add_option("--reference", tuning.reference,
                   "The problem that a Python file solves, in KernelBench's form")
@@ -237,9 +246,11 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   const CLI::App& report = add_report(app, arguments);
   const CLI::App& compare = add_compare(app, arguments);
 
-  auto* compile =
-      app.add_subcommand("compile", "Build the CUDA kernels into the cache; needs no GPU");
+  auto* compile = app.add_subcommand(
+      "compile", "Build the CUDA kernels, or a spec's, into the cache; needs no GPU");
   add_patterns(*compile, arguments);
+  compile->get_option("PATTERN")->description(
+      "A suite, a benchmark or a glob, or one SPEC.toml; default: all");
   add_list(*compile, "--arch", arguments.architectures, "Such as sm_90, or a comma list")
       ->delimiter(',')
       ->type_name("ARCH")
@@ -263,6 +274,8 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   if (report) return report_command(arguments);
   if (compare) return compare_command(arguments);
   if (kernel) {
+    if (arguments.tuning.init) return init_command(arguments.tuning);
+    if (kernel.count("SPEC") == 0) throw InvalidArgument("SPEC is required; see --help");
     arguments.has_min_time = kernel.count("--min-time") != 0;
     return kernel_command(arguments);
   }

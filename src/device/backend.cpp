@@ -35,15 +35,15 @@ std::unique_ptr<Binding> Backend::bind(Kernel& /*kernel*/, const Geometry& /*geo
   throw Unsupported(info_.id + " runs no user's kernel");
 }
 
+std::unique_ptr<Image> Backend::make_image(const ImageForm& /*form*/, const Buffer& /*pixels*/) {
+  throw Unsupported(info_.id + " has no images");
+}
+
 void Backend::forget(const Program& program) {
   const std::scoped_lock lock(kernels_mutex_);
-  Program sibling = program;
-  for (const std::string& entry : program.siblings) {
-    sibling.entry = entry;
-    const std::string start = describe(sibling) + ' ';
-    auto kept = kernels_.lower_bound(start);
-    while (kept != kernels_.end() && kept->first.starts_with(start)) kept = kernels_.erase(kept);
-  }
+  const std::string start = describe(program) + ' ';
+  auto kept = kernels_.lower_bound(start);
+  while (kept != kernels_.end() && kept->first.starts_with(start)) kept = kernels_.erase(kept);
 }
 
 Memory& Backend::table(const std::string& name, ConstByteSpan contents) {

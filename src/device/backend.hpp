@@ -79,15 +79,13 @@ struct KernelFacts {
   std::optional<std::uint64_t> shared_bytes;
   std::optional<std::uint64_t> private_bytes;
   std::optional<double> occupancy;
+  std::optional<std::string> compiler;  ///< Set only for a user's kernel.
 };
 
 class Kernel : public Resource {
  public:
   KernelFacts facts;
-  /// `parameters` and `symbol` are set only for a user's kernel. `symbol` is the kernel's name in
-  /// the compiled code.
-  std::vector<Parameter> parameters;
-  std::string symbol;
+  Interface interface;  ///< Set only for a user's kernel.
 };
 
 /// A kernel argument: an allocation, or the bytes of a value. Pass an offset into an allocation as
@@ -118,9 +116,20 @@ class Queue : public Resource {
   virtual std::unique_ptr<Gate> shut_gate(Seconds timeout) = 0;
 };
 
-/// An argument of a user's kernel: a buffer, which is passed as a pointer to its first byte, or the
-/// bytes of a value.
-using OwnArgument = std::variant<Buffer, Bytes>;
+/// An image or texture that mirrors a buffer of pixels. Keep that buffer alive as long as the
+/// image.
+class Image : public Resource {
+ public:
+  /// Queue a copy of the buffer into the image, and a copy of the image into the buffer.
+  virtual void load(Queue& queue) = 0;
+  virtual void store(Queue& queue) = 0;
+  /// CUDA's texture or surface object. OpenCL's images have no such number.
+  [[nodiscard]] virtual std::optional<std::uint64_t> handle() const { return std::nullopt; }
+};
+
+/// An argument of a user's kernel: a buffer, which is passed as a pointer to its first byte, the
+/// bytes of a value, or an image.
+using OwnArgument = std::variant<Buffer, Bytes, Image*>;
 using OwnArguments = std::vector<OwnArgument>;
 
 /// A user's kernel with its launch geometry and its arguments, ready to launch. Keep the kernel and
@@ -165,12 +174,14 @@ class Backend : public Resource {
   /// this call or the first launch throws Unsupported.
   virtual std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
                                         const OwnArguments& arguments);
+  /// Throws Unsupported if the device has no such images.
+  virtual std::unique_ptr<Image> make_image(const ImageForm& form, const Buffer& pixels);
 
   std::shared_ptr<Queue> default_queue();
   /// Returns the program's kernel, and builds it on first use. The kernel stays valid until the
   /// backend is destroyed or `forget` unloads it.
   Kernel& kernel(const Program& program);
-  /// Unloads a user's kernels that were built with this program's macros. A sweep would otherwise
+  /// Unloads the program's kernel, for every block size. A sweep of a user's kernel would otherwise
   /// keep thousands of kernels loaded.
   void forget(const Program& program);
   /// Returns the constant table with this name, and uploads `contents` on first use. The memory

@@ -22,6 +22,7 @@ class CacheEntry {
   /// `identity` is everything that decides the binary: source, options, compiler and device.
   CacheEntry(const std::filesystem::path& folder, std::initializer_list<std::string_view> identity);
 
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::optional<std::string> load() const;
   /// False if the folder cannot be written, which costs a run only time.
   bool store(std::string_view binary) const;

@@ -26,7 +26,9 @@ std::string identity(const Program& program) {
   std::string text = describe(program);
   for (const unsigned number : {program.block, program.resident_blocks, program.pool_bytes})
     text.append(" ").append(fmt::format_int(number).c_str());
-  if (program.source) text.append(" ").append(program.source->fingerprint);
+  if (!program.source) return text;
+  text.append(" ").append(program.source->fingerprint);
+  if (program.is_reference) text.append(" reference");
   return text;
 }
 

@@ -32,6 +32,9 @@ struct Program {
   /// A user's, in place of `files`. Its `entry` may be an instance of a template.
   std::shared_ptr<const Source> source;
   std::vector<std::string> siblings;  ///< All its entries that are wanted, to be compiled together.
+  std::vector<std::string> variables;  ///< The source's variables whose addresses are wanted.
+  /// A user's kernels share their source's variables, but a reference has its own copy of them.
+  bool is_reference = false;
 };
 
 /// The entry point, its macros and options, as in "aes ROUNDS=10 ...". They decide which files it

@@ -13,9 +13,12 @@
 namespace kerngauge::measure {
 namespace {
 
-results::Kernel describe_kernel(const Device& device, const Work& work) {
-  const device::Launch& launch = *work.launch;
+results::Kernel describe_kernel(const Device& device, const Work& work,
+                                const device::Launch& launch) {
   device::KernelFacts facts = device.backend().kernel(launch.program).facts;
+  const device::KernelFacts& first = device.backend().kernel(work.launch->program).facts;
+  facts.compile_time = first.compile_time;
+  facts.cached = first.cached;
   for (const device::Program& program : work.other_programs) {
     const device::KernelFacts& other = device.backend().kernel(program).facts;
     facts.compile_time += other.compile_time;
@@ -29,7 +32,18 @@ results::Kernel describe_kernel(const Device& device, const Work& work) {
           .registers = facts.registers,
           .shared_bytes = facts.shared_bytes,
           .private_bytes = facts.private_bytes,
-          .occupancy = facts.occupancy};
+          .occupancy = facts.occupancy,
+          .compiler = facts.compiler};
+}
+
+/// The row of a job with several steps describes the kernel of the slowest.
+void describe_slowest_step(const Job& job, results::Row& row) {
+  const std::vector<results::StepTime>& steps = row.time->steps;
+  if (steps.empty()) return;
+  const auto slowest =
+      std::ranges::max_element(steps, {}, &results::StepTime::median) - steps.begin();
+  row.kernel =
+      describe_kernel(job.device, job.work, job.work.steps[static_cast<std::size_t>(slowest)]);
 }
 
 results::Rate rate_of(const Job& job, double seconds) {
@@ -44,11 +58,21 @@ results::Rate rate_of(const Job& job, double seconds) {
     rate.limit = job.work.amount / bound->time.count();
     rate.limit_basis = std::move(bound->basis);
   }
+  if (job.work.wants_clean_cache && rate.unit == "op/s") {
+    if (cost->memory_bytes > 0) rate.intensity = job.work.amount / cost->memory_bytes;
+    if (const auto bound =
+            least_time(job.device.info(), {.unit = cost->unit, .unit_ops = cost->unit_ops}, false))
+      rate.arithmetic_limit = job.work.amount / bound->time.count();
+  }
   return rate;
 }
 
-const char* why_over_limit(const Job& job, double seconds) {
+const char* why_over_limit(const Job& job, const results::Row& row) {
   const DeviceInfo& device = job.device.info();
+  const double seconds = row.time->median;
+  if (row.rate->arithmetic_limit && row.rate->value > *row.rate->arithmetic_limit)
+    return "the rate is above the arithmetic limit, so work.ops counts more than the kernel does, "
+           "or work.type is not what it computes in";
   const double bytes = job.work.cost().value_or(device::Cost{}).memory_bytes;
   if (job.work.wants_clean_cache && !job.hot_cache &&
       bytes - static_cast<double>(device.cache_bytes) < seconds * device.memory_bytes_per_s)
@@ -104,7 +128,7 @@ bool needs_its_flush(const Job& job) {
   const device::Cost cost = job.work.cost().value_or(device::Cost{});
   // The energy suite's lighter load has a quarter of the data.
   const double bytes = cost.memory_bytes / (job.work.is_about_energy ? 4 : 1);
-  return !job.hot_cache && cost.unit_ops == 0 && bytes > 0 &&
+  return !job.hot_cache && (cost.unit_ops == 0 || job.work.wants_clean_cache) && bytes > 0 &&
          bytes < 2.0 * static_cast<double>(job.device.info().cache_bytes);
 }
 
@@ -141,7 +165,10 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
   energy::Meter* meter = nullptr;
   if ((options.energy || job.work.is_about_energy) && !options.profile)
     using_sensor(job, row, [&] { meter = &job.meter(job.device); });
-  if (job.work.launch) row.kernel = describe_kernel(job.device, job.work);
+  if (job.work.launch) row.kernel = describe_kernel(job.device, job.work, *job.work.launch);
+  if (row.kernel && row.kernel->compiler &&
+      !job.device.info().compiler.starts_with(*row.kernel->compiler))
+    row.notes.push_back("compiled by " + *row.kernel->compiler);
   auto workload = job.prepare();
   if (job.progress) workload->progress = job.progress;
   Samples samples = sample(job, *workload, stream, options, row);
@@ -159,9 +186,10 @@ results::Row measure(results::Row row, const Job& job, const Options& options) {
 
   row.rate = rate_of(job, samples.time.value().median);
   row.time = std::move(samples.time);
+  describe_slowest_step(job, row);
   row.warnings.insert(row.warnings.end(), job.work.warnings.begin(), job.work.warnings.end());
   row.warnings.insert(row.warnings.end(), samples.warnings.begin(), samples.warnings.end());
-  if (is_over_limit(row)) row.warnings.emplace_back(why_over_limit(job, row.time->median));
+  if (is_over_limit(row)) row.warnings.emplace_back(why_over_limit(job, row));
   row.transfers = workload->transfers();
   if (row.transfers) row.transfers->shown = job.work.shows_transfers;
   if (options.profile) return row;

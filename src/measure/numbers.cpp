@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <kerngauge/error.hpp>
@@ -50,6 +51,22 @@ bool Values::set(std::uint64_t i, Whole value) {
   if (type.is_float()) return set(i, static_cast<double>(value));
   std::memcpy(&bytes[i * type.bytes], &value, type.bytes);
   return value >= type.least() && value <= type.most();
+}
+
+Values sorted(Values values) {
+  const Element& type = values.type;
+  const std::uint64_t sign = type.is_signed != 0 ? std::uint64_t{1} << (8 * type.bytes - 1) : 0;
+  // Each value gets an unsigned key of the same order. All NaNs share the last one.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> keyed(values.size());
+  for (std::uint64_t i = 0; auto& [key, bits] : keyed) {
+    std::memcpy(&bits, &values.bytes[i * type.bytes], type.bytes);
+    key = type.is_float() && (bits & sign) != 0 ? ~bits & (sign - 1) : bits ^ sign;
+    if (std::isnan(values[i++])) key = UINT64_MAX;
+  }
+  std::ranges::sort(keyed);
+  for (std::uint64_t i = 0; const auto& [key, bits] : keyed)
+    std::memcpy(&values.bytes[i++ * type.bytes], &bits, type.bytes);
+  return values;
 }
 
 }  // namespace kerngauge::measure

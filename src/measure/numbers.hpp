@@ -36,7 +36,9 @@ struct Element : dialect::KgFormat {
 
   /// The ends of an integer type.
   [[nodiscard]] Whole least() const { return is_signed != 0 ? -(Whole{1} << (8 * bytes - 1)) : 0; }
-  [[nodiscard]] Whole most() const { return least() + (Whole{1} << 8 * bytes) - 1; }
+  [[nodiscard]] Whole most() const {
+    return name == "bool" ? 1 : least() + (Whole{1} << 8 * bytes) - 1;
+  }
 
   /// The nearest value of a float type, or an infinity if that is too large.
   [[nodiscard]] double rounded(double value) const { return kg_rounded(*this, value); }
@@ -60,7 +62,7 @@ inline constexpr Element u8{{1}, "u8"};
 inline constexpr Element u16{{2}, "u16"};
 inline constexpr Element u32{{4}, "u32"};
 inline constexpr Element u64{{8}, "u64"};
-/// Only a callable's arrays have this type, so `elements` lacks it.
+/// It is stored as `u8` is, so `elements` lacks it.
 inline constexpr Element boolean{{1}, "bool"};
 
 inline constexpr std::array elements{e4m3, e5m2, bf16, f16, f32, f64, i8,
@@ -85,5 +87,8 @@ struct Values {
   Element type;
   Bytes bytes;
 };
+
+/// The values in rising order, with any NaNs last.
+Values sorted(Values values);
 
 }  // namespace kerngauge::measure

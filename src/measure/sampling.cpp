@@ -81,6 +81,38 @@ class Watch {
   Seconds next_soak_look_ = soak_period;
 };
 
+/// Each sample runs and checks the whole job, and times only the one step. So that step finds the
+/// caches as the steps before it leave them.
+std::vector<results::StepTime> time_steps(const Job& job, Workload& workload, const Stream& stream,
+                                          Sampler::Policy policy,
+                                          const std::function<void()>& reset) {
+  const std::size_t count = job.work.steps.size();
+  policy.warm_up = {};
+  policy.give_up.reset();
+  for (Seconds* time : {&policy.min_time, &policy.patience, &policy.deadline})
+    *time /= static_cast<double>(count);
+  std::vector<results::StepTime> times;
+  for (std::size_t step = 0; step < count; ++step) {
+    const std::optional<results::Time> time =
+        Sampler(stream, policy,
+                {.launch = [&] { workload.launch_steps(step, step + 1); },
+                 .before =
+                     [&] {
+                       reset();
+                       workload.launch_steps(0, step);
+                     },
+                 .after =
+                     [&](std::optional<Seconds> /*time*/) {
+                       workload.launch_steps(step + 1, count);
+                       return workload.after_launch(std::nullopt);
+                     }})
+            .run();
+    if (!time) return {};
+    times.push_back({job.work.steps[step].program.entry, time->median, time->low, time->high});
+  }
+  return times;
+}
+
 Samples sample_on_threads(const Job& job, Workload& workload, const Stream& stream,
                           const Options& options) {
   // A profiler flushes the cache itself.
@@ -100,11 +132,14 @@ Samples sample_on_threads(const Job& job, Workload& workload, const Stream& stre
           [&](std::optional<Seconds> time) { return workload.after_launch(time) && watch.look(); }};
   if (!options.profile && !workload.checks_each_launch())
     steps.before_last = [&] { workload.spoil_outputs(stream); };
-  Sampler sampler(stream, policy_for(job.work, options, workload.clock()), std::move(steps));
+  const Sampler::Policy policy = policy_for(job.work, options, workload.clock());
+  Sampler sampler(stream, policy, steps);
 
   Samples samples{sampler.run()};
   if (!samples.time) return samples;
   samples.time->is_profile = options.profile;
+  if (!options.profile && !sampler.is_hopeless())
+    samples.time->steps = time_steps(job, workload, stream, policy, steps.before);
   const auto launch_once = [&] { return sampler.launch_once(); };
   workload.after_sampling(Seconds(samples.time->median), launch_once);
   if (Clock* const clock = workload.clock()) clock->complete(*samples.time, launch_once);

@@ -27,6 +27,8 @@ struct Work {
   /// `queued_cost` is driven by the host and timed by the host's clock.
   std::optional<device::Launch> launch;
   std::vector<device::Program> other_programs;
+  /// Every launch of a job that has several. Each is then also timed alone, through `launch_steps`.
+  std::vector<device::Launch> steps;
   /// Kernels that the measurement needs but does not time, such as those of the check. They are
   /// listed so that they can be compiled ahead with the others.
   std::vector<device::Program> helper_programs;
@@ -82,6 +84,8 @@ class Workload : public device::Resource {
   /// Resets any data that a launch both reads and writes. Called before each launch, and not timed.
   virtual void restore(const Stream& /*stream*/) {}
   virtual void launch(const Stream& stream) = 0;
+  /// Launches only the `Work::steps` from `first` up to `end`.
+  virtual void launch_steps(std::size_t /*first*/, std::size_t /*end*/) {}
   /// Overwrites the outputs, so that a check can pass only on what a later launch writes.
   virtual void spoil_outputs(const Stream& stream) = 0;
   virtual results::Check check(const Stream& stream) = 0;

@@ -84,6 +84,13 @@ std::string mismatch_text(const results::Row& row, const results::Mismatch& m) {
   return fmt::format("{}[{}]: expected {}, got {}", m.input, place, m.expected, m.got);
 }
 
+std::string steps_text(const std::vector<results::StepTime>& steps) {
+  std::vector<std::string> parts;
+  for (const results::StepTime& step : steps)
+    parts.push_back(fmt::format("{} {}", step.kernel, time_text(step.median)));
+  return fmt::format("each step alone: {}", fmt::join(parts, ", "));
+}
+
 }  // namespace
 
 std::string value_text(const std::string& axis, const results::Value& value) {
@@ -192,6 +199,7 @@ std::vector<std::string> findings_of(const results::Row& row) {
                                 time_text(row.transfers->upload_time), time_text(row.time->median),
                                 time_text(row.transfers->download_time)));
   }
+  if (is_measured(row) && !row.time->steps.empty()) lines.push_back(steps_text(row.time->steps));
   if (std::string text = is_measured(row) ? call_text(row) : ""; !text.empty())
     lines.push_back(std::move(text));
   // A user's kernel has its errors in columns, where it has any figures.

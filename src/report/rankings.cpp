@@ -52,7 +52,7 @@ std::vector<std::pair<std::string, std::string>> ranking_lines(const results::Do
     add("within noise", ranking.within_noise);
     add("on the front", ranking.front);
   }
-  for (const results::Rivals& job : disputes_in(document.results, *document.tuning)) {
+  for (const results::Rivals& job : disputes_in(document)) {
     lines.emplace_back(
         "not ranked",
         fmt::format("{} and {} more on {}: the reference gives different answers among them, so "

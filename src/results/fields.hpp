@@ -21,13 +21,16 @@ void fields(Is<Check> auto& record, auto visit) {
   FIELD(mismatches), FIELD(scope), FIELD(distinct), FIELD(launches), FIELD(input_sets);
   FIELD(flaw), FIELD(remembers), FIELD(answers);
 }
+void fields(Is<StepTime> auto& record, auto visit) {
+  FIELD(kernel), FIELD(median), FIELD(low), FIELD(high);
+}
 void fields(Is<Time> auto& record, auto visit) {
   FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples), FIELD(host);
-  FIELD(pieces), FIELD(span), FIELD(is_profile);
+  FIELD(pieces), FIELD(span), FIELD(is_profile), FIELD(steps);
 }
 void fields(Is<Rate> auto& record, auto visit) {
   FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
-  FIELD(memory_bytes_per_s), FIELD(memory_share);
+  FIELD(memory_bytes_per_s), FIELD(memory_share), FIELD(intensity), FIELD(arithmetic_limit);
 }
 void fields(Is<Comparison> auto& record, auto visit) { FIELD(name), FIELD(rate), FIELD(noisy); }
 void fields(Is<Baseline> auto& record, auto visit) {
@@ -36,7 +39,7 @@ void fields(Is<Baseline> auto& record, auto visit) {
 }
 void fields(Is<Kernel> auto& record, auto visit) {
   FIELD(name), FIELD(block), FIELD(grid), FIELD(compile_time), FIELD(cached), FIELD(registers);
-  FIELD(shared_bytes), FIELD(private_bytes), FIELD(occupancy);
+  FIELD(shared_bytes), FIELD(private_bytes), FIELD(occupancy), FIELD(compiler);
 }
 void fields(Is<Transfers> auto& record, auto visit) {
   FIELD(upload_time), FIELD(download_time), FIELD(shown);

@@ -43,6 +43,19 @@ std::set<Name> clashes_in(const std::vector<Part>& parts) {
   return clashes;
 }
 
+/// Runs of one spec stay a sweep. Its rankings were each of one run, so they go.
+std::optional<Tuning> shared_tuning(const std::vector<Part>& parts) {
+  std::optional<Tuning> shared = parts.at(0).document.tuning;
+  for (const Part& part : parts) {
+    const std::optional<Tuning>& own = part.document.tuning;
+    if (!shared || !own || own->fingerprint != shared->fingerprint ||
+        own->objective != shared->objective)
+      return std::nullopt;
+  }
+  shared->rankings.clear();
+  return shared;
+}
+
 }  // namespace
 
 Document merged(std::vector<Part> parts) {
@@ -53,7 +66,8 @@ Document merged(std::vector<Part> parts) {
                .command = first.command,
                .seed = first.seed,
                .started = first.started,
-               .complete = true};
+               .complete = true,
+               .tuning = shared_tuning(parts)};
   std::size_t count = 0;
   for (const Part& part : parts) count += part.document.results.size();
   all.results.reserve(count);

@@ -85,8 +85,9 @@ bool are_rivals(const Row& a, const Row& b, const Tuning& tuning) {
   return a.device == b.device && problem_of(a, tuning) == problem_of(b, tuning);
 }
 
-std::vector<Rivals> disputes_in(std::span<const Row> rows, const Tuning& tuning) {
-  std::vector<Rivals> jobs = jobs_in(rows, tuning);
+std::vector<Rivals> disputes_in(const Document& sweep) {
+  if (sweep.has_mixed_seeds) return {};
+  std::vector<Rivals> jobs = jobs_in(sweep.results, sweep.tuning.value());
   std::erase_if(jobs, std::not_fn(is_disputed));
   return jobs;
 }

@@ -14,7 +14,8 @@ using Rivals = std::vector<const Row*>;
 std::optional<double> score_of(const Row& row, const Tuning& tuning);
 
 /// Each list holds all the rows of a job whose reference did not answer alike in every one.
-std::vector<Rivals> disputes_in(std::span<const Row> rows, const Tuning& tuning);
+/// The document must be a sweep. Under mixed seeds answers do differ, and there are no disputes.
+std::vector<Rivals> disputes_in(const Document& sweep);
 
 /// Only rows that have a score, a check that could have failed and no dispute, best first.
 std::vector<Rivals> rivals_in(std::span<const Row> rows, const Tuning& tuning);

@@ -59,6 +59,14 @@ struct Check {
   [[nodiscard]] bool is_clean() const { return wrong + stray_bytes == 0; }
 };
 
+/// One launch of a job that has several, timed alone.
+struct StepTime {
+  std::string kernel;
+  double median = 0;
+  std::optional<double> low;
+  std::optional<double> high;
+};
+
 struct Time {
   double median = 0;
   std::optional<double> low;
@@ -72,6 +80,7 @@ struct Time {
   std::optional<std::uint64_t> pieces;
   std::optional<double> span;
   bool is_profile = false;  ///< It is of one launch with no warm-up, made for a profiler.
+  std::vector<StepTime> steps;
 };
 
 struct Rate {
@@ -82,6 +91,9 @@ struct Rate {
   bool is_latency = false;  ///< Each operation waits for the last, so its time is what is shown.
   std::optional<double> memory_bytes_per_s;  ///< Of device memory, read plus written.
   std::optional<double> memory_share;        ///< Of the most that this run's memory rows moved.
+  /// A user's kernel's place on the roofline: its operations for each byte, and the most operations
+  /// a second that the device has for its type.
+  std::optional<double> intensity, arithmetic_limit;
 };
 
 /// Another way to do a row's work, in its unit.
@@ -115,6 +127,7 @@ struct Kernel {
   std::optional<std::uint64_t> shared_bytes;
   std::optional<std::uint64_t> private_bytes;
   std::optional<double> occupancy;
+  std::optional<std::string> compiler;  ///< Of a user's CUDA kernel.
 };
 
 struct Transfers {

@@ -1,12 +1,12 @@
 // The program's side of a Python file. The worker's is python/kerngauge/_bench/worker.py.
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "device/registry.hpp"
 #include "results/json.hpp"
 #include "run/own_file.hpp"
+#include "system/python.hpp"
 
 namespace kerngauge::run {
 namespace {
@@ -22,8 +22,7 @@ except ImportError as error: sys.exit(f"{error}; install kerngauge for {sys.exec
 main())";
 
 WorkerCommand python_worker(const OwnRequest& request) {
-  const char* const named = std::getenv("KERNGAUGE_PYTHON");
-  const std::string python = named != nullptr && *named != '\0' ? named : "python3";
+  const std::string python = system::python_program();
   WorkerCommand command{
       python, {python, "-c", worker_code, "--file=" + request.file}, timeouts_to_load, false};
   if (request.reference) command.arguments.push_back("--reference=" + *request.reference);

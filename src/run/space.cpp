@@ -70,7 +70,7 @@ void check_typed(const SpecAxis& axis, const results::Value& value, bool takes_w
   if (axis.name == "cache") {
     if (word == nullptr || (*word != "cold" && *word != "hot"))
       throw InvalidArgument("cache must be cold or hot");
-  } else if (word != nullptr && !takes_words && !axis.is_macro() &&
+  } else if (word != nullptr && !takes_words && !axis.is_macro && !axis.is_text &&
              word->find_first_not_of("0123456789.-+eE") != std::string::npos) {
     throw InvalidArgument(
         fmt::format("{}={}: an axis that is no macro takes numbers", axis.name, *word));
@@ -112,17 +112,23 @@ Space::Space(const Outline& outline, const std::vector<std::string>& settings)
 }
 
 Space::Space(const Spec& spec, const std::vector<std::string>& settings)
-    : Space({benchmark_name(spec), spec.axes, data_axes(spec), false, spec.call.place}, settings) {
+    : Space({benchmark_name(spec), spec.axes, data_axes(spec), false, spec.steps[0].place},
+            settings) {
   suites::kernel::Configurer configurer(spec);
   results::Params params;
-  std::set<std::vector<std::uint64_t>> sizes;
+  std::set<const Spec*> variants;
+  std::set<std::pair<const Spec*, std::vector<std::uint64_t>>> checked;
   for (const Point point : std::exchange(points_, {})) {
     fill_params(point, params);
     if (!configurer.admits(params)) continue;
     points_.push_back(point);
+    if (const Spec& variant = spec.under(params); variants.insert(&variant).second)
+      files_.insert(variant.files.begin(), variant.files.end());
     if (points_.size() > most_rows) continue;
     const suites::kernel::Configuration configuration = configurer.configure(params);
-    if (sizes.insert(configuration.counts).second) check_files(spec, configuration);
+    std::vector<std::uint64_t> counts;
+    for (const auto& argument : configuration.arguments) counts.push_back(argument.count);
+    if (checked.emplace(configuration.spec, std::move(counts)).second) check_files(configuration);
   }
   if (points_.empty()) spec.where.value().place.refuse("no configuration passes this");
 }

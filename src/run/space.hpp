@@ -13,7 +13,7 @@ struct Outline {
   std::string benchmark;
   std::vector<suites::kernel::Axis> axes;
   std::set<std::string> data_axes;  ///< Those that change the arrays.
-  bool takes_words = false;         ///< Otherwise only an axis that is a macro does.
+  bool takes_words = false;         ///< Otherwise only an axis that is a macro or text does.
   suites::kernel::Place place;
 };
 
@@ -32,6 +32,8 @@ class Space {
 
   /// Those that pass `where`, rising. Neighbours then share their arrays as far as they can.
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
+  /// All the files that a spec leads to under these points.
+  [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
   [[nodiscard]] results::Row row_at(Point point, const DeviceInfo& device) const;
   [[nodiscard]] std::optional<Point> point_of(const results::Params& params) const;
   /// Those that differ on one axis, nearest first.
@@ -55,6 +57,7 @@ class Space {
   std::vector<Digit> digits_;  ///< The spec's axes, and then `cache`.
   bool cache_is_set_ = false;
   std::vector<Point> points_;
+  std::set<std::filesystem::path> files_;
 };
 
 }  // namespace kerngauge::run

@@ -171,7 +171,7 @@ class Tuner {
 };
 
 void warn_of_disputes(results::Document& document) {
-  for (const results::Rivals& job : disputes_in(document.results, *document.tuning)) {
+  for (const results::Rivals& job : disputes_in(document)) {
     for (const Row* row : job) {
       auto& warnings =
           document.results[static_cast<std::size_t>(row - document.results.data())].warnings;

@@ -4,7 +4,9 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
+#include <future>
 #include <kerngauge/error.hpp>
 #include <sstream>
 
@@ -24,14 +26,22 @@ class OwnKernels : device::Resource {
  public:
   OwnKernels(const Device& device, const measure::Work& work) : device_(device), work_(work) {}
   ~OwnKernels() override {
-    if (work_.launch && work_.launch->program.source)
-      device_.backend().forget(work_.launch->program);
+    if (!work_.launch || !work_.launch->program.source) return;
+    device_.backend().forget(work_.launch->program);
+    for (const auto* programs : {&work_.other_programs, &work_.helper_programs}) {
+      for (const device::Program& program : *programs) {
+        if (program.source) device_.backend().forget(program);
+      }
+    }
   }
 
  private:
   const Device& device_;
   const measure::Work& work_;
 };
+
+/// nvcc may take minutes over a file of templates, so compiling may last this many timeouts.
+constexpr int timeouts_to_compile = 10;
 
 void read_pace(const std::string& line, measure::Options& options) {
   double min_time = 0;
@@ -84,19 +94,35 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
 }
 
 void compile_ahead(const suites::Catalog& catalog, const Device& device,
-                   std::span<const results::Row> rows, const measure::Progress& progress) {
+                   std::span<const results::Row> rows, const measure::Progress& progress,
+                   Seconds timeout) {
   const auto programs = programs_of(catalog, device.info(), rows);
-  std::mutex mutex;
-  double done = 0;
-  system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
-    try {
-      device.backend().kernel(programs[i]);
-    } catch (const Error&) {
-      return;  // Its row will tell.
-    }
-    const std::scoped_lock lock(mutex);
-    progress(++done / static_cast<double>(programs.size()));
+  std::atomic<std::size_t> done = 0;
+  std::future<void> compiling = std::async(std::launch::async, [&] {
+    system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
+      try {
+        device.backend().kernel(programs[i]);
+      } catch (const Error&) {
+        return;  // Its row will tell.
+      }
+      ++done;
+    });
   });
+  const bool has_own =
+      std::ranges::any_of(programs, [](const auto& program) { return program.source != nullptr; });
+  std::size_t told = 0;
+  for (Stopwatch watch;
+       compiling.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout;) {
+    const std::size_t now = done;
+    if (std::exchange(told, now) != now) {
+      watch = {};
+    } else if (!has_own || watch.elapsed() > (timeouts_to_compile - 1) * timeout) {
+      continue;
+    }
+    progress(static_cast<double>(now) / static_cast<double>(programs.size()));
+  }
+  compiling.get();
+  if (done != 0) progress(static_cast<double>(done) / static_cast<double>(programs.size()));
 }
 
 void serve(const suites::Catalog& catalog, measure::Options options, int parent) {
@@ -118,7 +144,7 @@ void serve(const suites::Catalog& catalog, measure::Options options, int parent)
       const auto rows =
           results::rows_from_json(std::string_view(*line).substr(compile_request.size()));
       try {
-        compile_ahead(catalog, Device(rows.at(0).device), rows, tell);
+        compile_ahead(catalog, Device(rows.at(0).device), rows, tell, options.timeout);
         channel.send(R"({"status": "ok"})");
       } catch (const std::exception&) {
         channel.send(R"({"status": "error"})");

@@ -14,7 +14,8 @@ results::Row measure_row(const suites::Benchmark& benchmark, const std::function
 
 /// Builds the rows' kernels across threads, so that measuring them need not.
 void compile_ahead(const suites::Catalog& catalog, const Device& device,
-                   std::span<const results::Row> rows, const measure::Progress& progress);
+                   std::span<const results::Row> rows, const measure::Progress& progress,
+                   Seconds timeout);
 
 /// Serves the parent until it hangs up or dies.
 void serve(const suites::Catalog& catalog, measure::Options options, int parent);

@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "device/cuda/declarations.hpp"
+#include "device/own_kernel.hpp"
 
 // The headers rename cuDeviceGetUuid and cuEventElapsedTime to later versions of the same form.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -58,24 +59,48 @@ TEST(NvidiaHeaders, WouldShowAWrongDeclaration) {
   EXPECT_FALSE((SAME_CALL(cuCtxSynchronize, int(Handle))));
 }
 
-TEST(NvidiaHeaders, GiveEachConstantOurValue) {
+TEST(NvidiaHeaders, GiveEachConstantOurValue){
 #define CHECK_CONSTANT(name, value) EXPECT_EQ(static_cast<long long>(name), value) << #name;
 #define CHECK_THROTTLE(name, value, words) CHECK_CONSTANT(name, value)
-  KG_CUDA_CONSTANTS(CHECK_CONSTANT)
-  KG_NVML_CONSTANTS(CHECK_CONSTANT)
-  CHECK_CONSTANT(NVML_FI_DEV_POWER_INSTANT, KG_NVML_POWER_INSTANT)
-  CHECK_CONSTANT(sizeof(nvmlFieldValue_t), sizeof(NvmlField))
-  CHECK_CONSTANT(offsetof(nvmlFieldValue_t, nvmlReturn), offsetof(NvmlField, status))
-  CHECK_CONSTANT(offsetof(nvmlFieldValue_t, value), offsetof(NvmlField, value))
-  CHECK_CONSTANT(sizeof(nvmlMemory_t), sizeof(NvmlMemory))
-  CHECK_CONSTANT(offsetof(nvmlMemory_t, free), offsetof(NvmlMemory, free))
-  KG_NVML_THROTTLES(CHECK_THROTTLE)
-  CHECK_CONSTANT(CU_MEMHOSTALLOC_DEVICEMAP, KG_CUDA_HOST_ALLOC_MAPPED)
-  CHECK_CONSTANT(sizeof(CUuuid), 16)
-  CHECK_CONSTANT(sizeof(CUmemPoolProps), sizeof(PoolProperties))
-  CHECK_CONSTANT(offsetof(CUmemPoolProps, location.type), offsetof(PoolProperties, location_kind))
-  CHECK_CONSTANT(offsetof(CUmemPoolProps, location.id), offsetof(PoolProperties, ordinal))
-  KG_CUPTI_CONSTANTS(CHECK_CONSTANT)
+    KG_CUDA_CONSTANTS(CHECK_CONSTANT) KG_NVML_CONSTANTS(CHECK_CONSTANT)
+        CHECK_CONSTANT(NVML_FI_DEV_POWER_INSTANT, KG_NVML_POWER_INSTANT)
+            CHECK_CONSTANT(sizeof(nvmlFieldValue_t), sizeof(NvmlField))
+                CHECK_CONSTANT(offsetof(nvmlFieldValue_t, nvmlReturn), offsetof(NvmlField, status))
+                    CHECK_CONSTANT(offsetof(nvmlFieldValue_t, value),
+                                   offsetof(NvmlField, value)) CHECK_CONSTANT(sizeof(nvmlMemory_t),
+                                                                              sizeof(NvmlMemory))
+                        CHECK_CONSTANT(offsetof(nvmlMemory_t, free),
+                                       offsetof(NvmlMemory, free)) KG_NVML_THROTTLES(CHECK_THROTTLE)
+                            CHECK_CONSTANT(CU_MEMHOSTALLOC_DEVICEMAP, KG_CUDA_HOST_ALLOC_MAPPED)
+                                CHECK_CONSTANT(sizeof(CUuuid), 16)
+                                    CHECK_CONSTANT(sizeof(CUmemPoolProps), sizeof(PoolProperties))
+                                        CHECK_CONSTANT(offsetof(CUmemPoolProps, location.type),
+                                                       offsetof(PoolProperties, location_kind))
+                                            CHECK_CONSTANT(offsetof(CUmemPoolProps, location.id),
+                                                           offsetof(PoolProperties, ordinal))
+                                                KG_CUPTI_CONSTANTS(CHECK_CONSTANT)}
+
+TEST(NvidiaHeaders, DescribeImagesAsWeDo) {
+  CHECK_CONSTANT(CUDA_ARRAY3D_SURFACE_LDST, KG_CUDA_ARRAY_IS_SURFACE)
+  CHECK_CONSTANT(CU_TRSF_READ_AS_INTEGER, KG_CUDA_READ_AS_INTEGER)
+  CHECK_CONSTANT(CU_TRSF_NORMALIZED_COORDINATES, KG_CUDA_NORMALIZED_COORDINATES)
+  CHECK_CONSTANT(CU_TR_ADDRESS_MODE_WRAP, static_cast<int>(Sampling::Address::wrap))
+  CHECK_CONSTANT(CU_TR_ADDRESS_MODE_CLAMP, static_cast<int>(Sampling::Address::clamp))
+  CHECK_CONSTANT(CU_TR_ADDRESS_MODE_MIRROR, static_cast<int>(Sampling::Address::mirror))
+  CHECK_CONSTANT(CU_TR_ADDRESS_MODE_BORDER, static_cast<int>(Sampling::Address::border))
+  CHECK_CONSTANT(CU_TR_FILTER_MODE_LINEAR, static_cast<int>(Sampling::Filter::linear))
+  CHECK_CONSTANT(sizeof(CUDA_ARRAY3D_DESCRIPTOR), sizeof(ArrayDescriptor))
+  CHECK_CONSTANT(offsetof(CUDA_ARRAY3D_DESCRIPTOR, Flags), offsetof(ArrayDescriptor, flags))
+  CHECK_CONSTANT(sizeof(CUDA_RESOURCE_DESC), sizeof(ResourceDescriptor))
+  CHECK_CONSTANT(offsetof(CUDA_RESOURCE_DESC, res.array.hArray),
+                 offsetof(ResourceDescriptor, resource))
+  CHECK_CONSTANT(offsetof(CUDA_RESOURCE_DESC, res.linear.sizeInBytes),
+                 offsetof(ResourceDescriptor, bytes))
+  CHECK_CONSTANT(sizeof(CUDA_TEXTURE_DESC), sizeof(TextureDescriptor))
+  CHECK_CONSTANT(offsetof(CUDA_TEXTURE_DESC, flags), offsetof(TextureDescriptor, flags))
+  CHECK_CONSTANT(sizeof(CUDA_MEMCPY3D), sizeof(BoxCopy))
+  CHECK_CONSTANT(offsetof(CUDA_MEMCPY3D, srcDevice), offsetof(BoxCopy, from.device))
+  CHECK_CONSTANT(offsetof(CUDA_MEMCPY3D, dstPitch), offsetof(BoxCopy, to.pitch))
 }
 
 template <class Record>

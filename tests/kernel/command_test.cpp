@@ -18,10 +18,12 @@ GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OwnKernel);
 INSTANTIATE_TEST_SUITE_P(, OwnKernel, testing::ValuesIn(kernel_devices()), device_label);
 
 TEST_P(OwnKernel, EachExampleIsRight) {
-  if (!std::filesystem::exists(examples)) GTEST_SKIP() << "the examples are not here";
+  if (!has_numpy(box) || !std::filesystem::exists(examples))
+    GTEST_SKIP() << "it needs NumPy and the examples";
   for (const auto& [name, settings] :
        {std::pair{"saxpy", "--set block=64"},
         {"sum", "--set block=128 --set items=4"},
+        {"scan", "--set block=128 --set items=4"},
         {"transpose", "--set height=8 --set pad=1"},
         {"matmul", "--set x=8 --set y=8 --set tx=2 --set ty=2 --set depth=8"}}) {
     const Ran ran = run(fmt::format("'{}/{}-{}.toml' --set n=96 {}", examples.string(), name,
@@ -82,7 +84,7 @@ TEST_P(OwnKernel, ArgumentsAreHeldAgainstTheSignature) {
        {std::tuple{"type = \"u32\"", "type = \"u64\"", "k.toml:12: 'n' is one u64, and argument 1"},
         {"type = \"u32\"", "type = \"f32\"", "k.toml:12: 'n' is one f32"},
         {"[[arg]]\nname = \"n\"\ntype = \"u32\"\n", "",
-         "k.toml:2: doubling takes 3 arguments, and the spec has 2"}}) {
+         "k.toml:2: doubling takes 3 arguments, and the spec gives it 2"}}) {
     write_doubling(box, {{from, to}});
     const Ran ran = run("k.toml");
     EXPECT_EQ(ran.status, 2);

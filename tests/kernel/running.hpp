@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kernel/jobs.cl.hpp"
 #include "support/devices.hpp"
 #include "support/process.hpp"
 
@@ -24,6 +25,17 @@ struct Ran : Outcome {
   [[nodiscard]] std::string message(std::size_t index = 0) const { return row(index)["message"]; }
 };
 
+/// It ended with status 2 and these words, and showed no row.
+inline void expect_refusal(const Outcome& outcome, const std::string& words) {
+  EXPECT_EQ(outcome.status, 2) << outcome.err;
+  EXPECT_THAT(outcome.err, testing::HasSubstr(words));
+  EXPECT_EQ(outcome.out, "");
+}
+
+inline bool has_numpy(const Sandbox& box) {
+  return box.run("\"${KERNGAUGE_PYTHON:-python3}\" -c 'import numpy'").status == 0;
+}
+
 class KernelCommand : public OnDevice {
  protected:
   [[nodiscard]] Ran run(const std::string& arguments) const {
@@ -31,6 +43,12 @@ class KernelCommand : public OnDevice {
         fmt::format("kerngauge kernel --json - -d {} --min-time 1ms {}", GetParam(), arguments))};
     if (ran.status != 2) ran.document = nlohmann::json::parse(ran.out);
     return ran;
+  }
+  /// Runs this spec, as k.toml, beside jobs.cl.
+  [[nodiscard]] Ran run_spec(const std::string& spec, const std::string& arguments = "") const {
+    write_file(box / "jobs.cl", std::string(embedded::kernel_jobs.text));
+    write_file(box / "k.toml", spec);
+    return run("k.toml " + arguments);
   }
   static bool is_cuda() { return GetParam().starts_with("cuda"); }
 

@@ -4,16 +4,16 @@
 #include <sstream>
 
 #include "device/cuda/cuda.hpp"
-#include "device/cuda/nvrtc.hpp"
-#include "device/cuda/parameters.hpp"
 #include "kernel/specs.hpp"
+#include "measure/limit.hpp"
+#include "measure/own_work.hpp"
 #include "results/ranking.hpp"
 #include "run/space.hpp"
 #include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/contents.hpp"
 #include "suites/kernel/elementwise.hpp"
 #include "suites/kernel/npy.hpp"
-#include "suites/kernel/signature.hpp"
+#include "suites/kernel/read_spec.hpp"
 #include "support/devices.hpp"
 
 namespace kerngauge::test {
@@ -29,7 +29,7 @@ Configuration first_configuration(const Spec& spec) {
 /// All that comes before a device is opened, and the arrays of the first configuration.
 measure::Contents first_contents(const std::filesystem::path& path) {
   const Spec spec = read_spec(path);
-  return contents_of(spec, first_configuration(spec), 1, 0);
+  return contents_of(first_configuration(spec), 1, 0);
 }
 
 TEST(Specs, AFaultIsNamedWithItsFileAndLine) {
@@ -37,6 +37,11 @@ TEST(Specs, AFaultIsNamedWithItsFileAndLine) {
   write_file(box / "short.npy", npy("<f4", "(100,)", std::vector<float>(99)));
   write_file(box / "few.npy", npy("<f4", "(99,)", std::vector<float>(99)));
   write_file(box / "f.npy", npy("<f4", "(10, 10)", std::vector<float>(100), "True"));
+  std::vector<double> wide_values(100);
+  wide_values.back() = 0.1;
+  write_file(box / "wide.npy", npy("<f8", "(100,)", wide_values));
+  write_file(box / "raw.npy", npy("<V2", "(100,)", std::vector<std::uint16_t>(100)));
+  write_file(box / "cut.cubin", "\177ELF doubling");
   std::string deep;
   std::string wide = "block = [32]";
   for (int i = 0; i < 5000; ++i) deep += "a.";
@@ -53,12 +58,26 @@ TEST(Specs, AFaultIsNamedWithItsFileAndLine) {
            {"\"doubling\"", "\"dubling\"", "k.toml:2: "},
            {"2 * x + y", "i * 2^53 % 7", "use .npy files"},
            {"k.cl", "absent.cl", "k.toml:1: cannot read"},
-           {"\"u32\"", "\"uint\"", "k.toml:14: the type must be"},
+           {"\"u32\"", "\"number\"", "k.toml:14: the type must be"},
            {"\"u32\"", "\"i8\"\nvalue = 5", "k.toml:12: 'n' is an axis"},
            {fill, "", "k.toml:16: 'x' needs one of"},
            {fill, "file = \"short.npy\"", "k.toml:20: cannot read"},
            {fill, "file = \"few.npy\"", "has 99 values, and x has 100"},
            {fill, "file = \"f.npy\"", "Fortran order"},
+           {fill, "file = \"wide.npy\"", "f32 does not hold its element 99 exactly, which is 0.1"},
+           {fill, "file = \"raw.npy\"", "that NumPy has no name for, and the array is f32"},
+           {"count = \"n\"", "image = \"n\"\nchannels = 3", "k.toml:20: an image has 1, 2 or 4"},
+           {"count = \"n\"", "image = \"n\"\naddress = \"wrap\"",
+            "k.toml:19: wrap and mirror need"},
+           {fill, fill + "\nfilter = \"linear\"", "k.toml:21: 'filter' is for an image"},
+           {fill, fill + "\norder = \"any\"", "k.toml:21: 'order' is for an output"},
+           {"[axes]", "macros = [\"blok\"]\n[axes]", "k.toml:8: 'blok' is no axis"},
+           {"[axes]", "macros = [\"n\"]\n[axes]", "k.toml:13: the axis n is a macro"},
+           {"[axes]", "compiler = \"gcc\"\n[axes]", "k.toml:8: 'compiler' must be one of"},
+           {"k.cl", "k.toml", "k.toml:1: the source must be"},
+           {"k.cl", "cut.cubin", "is not a whole cubin"},
+           {"name = \"n\"\ntype = \"u32\"", "name = \"s\"\nfields = [{ array = \"z\" }]",
+            "k.toml:14: no [[arg]] that is a plain array"},
            {"2 * x + y", "x[i + 1]",
             "k.toml:26: in 'x[i + 1]': x has 100 elements, and none at 100"},
            {"\"f32\"\ncount = \"n\"\n" + fill, "\"u64\"\ncount = \"n\"\nfill = [0, \"2^64\"]",
@@ -87,9 +106,9 @@ TEST(Specs, OneSavedOnWindowsIsTheSame) {
 TEST(Specs, AnIncludeThatAMacroNamesIsNotTrusted) {
   const Sandbox box;
   write_doubling(box);
-  EXPECT_TRUE(read_spec(box / "k.toml").source->is_traced);
+  EXPECT_TRUE(read_spec(box / "k.toml").steps[0].source->is_traced);
   write_file(box / "my headers/factor.h", "# include ANOTHER\n");
-  EXPECT_FALSE(read_spec(box / "k.toml").source->is_traced);
+  EXPECT_FALSE(read_spec(box / "k.toml").steps[0].source->is_traced);
 }
 
 TEST(Specs, OfTheFirstFormatOpen) {
@@ -205,9 +224,9 @@ TEST(InputSets, DifferWhereverTheSpecAllows) {
     write_doubling(box, edits);
     const Spec spec = read_spec(box / "k.toml");
     const Configuration first = first_configuration(spec);
-    const std::vector<measure::Operand> operands = operands_of(spec, first);
-    const measure::Contents one = contents_of(spec, first, 1, 1);
-    const measure::Contents other = contents_of(spec, first, 1, 2);
+    const std::vector<measure::Operand> operands = operands_of(first);
+    const measure::Contents one = contents_of(first, 1, 1);
+    const measure::Contents other = contents_of(first, 1, 2);
     std::string names;
     for (std::size_t i = 0; i < operands.size(); ++i) {
       if (!operands[i].varies) continue;
@@ -228,6 +247,60 @@ TEST(Npy, BigEndianIsReadRightly) {
   const Values values = read_npy(file);
   EXPECT_EQ(values[0], 0x102);
   EXPECT_EQ(values[1], -2);
+}
+
+TEST(Npy, BoolsAndComplexNumbersAndWiderTypesAreTakenWhereTheyFit) {
+  const Sandbox box;
+  const auto first_values = [&](const std::string& type, const std::string& file) {
+    write_doubling(box, {{"\"f32\"\ncount = \"n\"\nfill = [-1.0, 1.0]",
+                          fmt::format("\"{}\"\nfile = \"x.npy\"", type)},
+                         {"2 * x + y", "y"}});
+    write_file(box / "x.npy", file);
+    const Values values = *first_contents(box / "k.toml").filled.at(0);
+    return fmt::format("{} {} {} of {}", values.type.name, values.text(0), values.text(1),
+                       values.size());
+  };
+  const std::string complex =
+      npy(">c8", "(1,)", std::vector<std::uint8_t>{0x3f, 0x80, 0, 0, 0xc0, 0, 0, 0});
+  EXPECT_EQ(first_values("f32", complex), "f32 1 -2 of 2");
+  EXPECT_EQ(first_values("c128", complex), "f64 1 -2 of 2");
+  EXPECT_EQ(first_values("u8", npy("|b1", "(3,)", std::vector<std::uint8_t>{1, 0, 1})),
+            "u8 1 0 of 3");
+  EXPECT_EQ(first_values("e4m3", npy("<V1", "(2,)", std::vector<std::uint8_t>{0x38, 0x7e})),
+            "e4m3 1 448 of 2");
+  const std::string large = npy("<i8", "(2,)", std::vector<std::int64_t>{-1, (1 << 24) + 1});
+  EXPECT_EQ(first_values("i32", large), "i32 -1 16777217 of 2");
+  for (const char* type : {"u32", "i16", "f32", "bool"})
+    EXPECT_THAT([&] { first_values(type, large); },
+                throws<InvalidArgument>("does not hold its element"));
+}
+
+TEST(Values, SortAsNumbersDoWithNaNsLast) {
+  for (const Element& type : {measure::e5m2, measure::f64, measure::i8, measure::i64}) {
+    const std::vector<double> in_order{-64, -1, 0, 1, 2, type.is_float() ? -std::nan("") : 96};
+    Values values(type, in_order.size());
+    for (std::size_t i = 0; i < in_order.size(); ++i)
+      ASSERT_TRUE(values.set(i, in_order[(5 * i + 2) % 6]));
+    values = sorted(values);
+    for (std::size_t i = 0; i < in_order.size(); ++i)
+      EXPECT_THAT(values[i], testing::NanSensitiveDoubleEq(in_order[i])) << type.name;
+  }
+}
+
+TEST(Work, HasTheArithmeticLimitOfItsType) {
+  const Sandbox box;
+  DeviceInfo device = device::cuda::typical_device(90);
+  device.compute_units = 100;
+  device.clock_hz = 1e9;
+  const auto ops_per_clock = [&](const std::string& work, const std::string& type) {
+    write_doubling(box, {{"bytes = \"12 * n\"", work}, {"f32", type}});
+    const measure::Amounts amounts{.ops = 1e11, .unit = read_spec(box / "k.toml").unit};
+    return 1 / measure::least_time(device, amounts.cost(), false).value().time.count();
+  };
+  EXPECT_DOUBLE_EQ(ops_per_clock("ops = 1", "f32"), 256);
+  EXPECT_DOUBLE_EQ(ops_per_clock("ops = 1", "bf16"), 4096);
+  EXPECT_DOUBLE_EQ(ops_per_clock("ops = 1, type = \"tf32\"", "f32"), 2048);
+  EXPECT_DOUBLE_EQ(ops_per_clock("ops = 1, type = \"f64\"", "f32"), 128);
 }
 
 std::string mutated(std::string text) {
@@ -302,59 +375,6 @@ TEST(Rankings, LeaveOutFlawedChecksAndJobsWhoseAnswersDiffer) {
   std::vector rows{row(2, "a", 1, 0), row(1, "a", 1, 0)};
   rows[1].check->flaw = results::Flaw::own_reference;
   EXPECT_EQ(best(rows), 2);
-}
-
-void expect_compiles(const std::filesystem::path& path) {
-  const Spec spec = read_spec(path);
-  const Configuration first = first_configuration(spec);
-  const auto binary =
-      device::cuda::Nvrtc::newest().compile(first.launch.program, device::cuda::typical_device(90));
-  check_signature(spec, spec.call, device::cuda::parameters_in(binary.declaration));
-}
-
-TEST(OwnCuda, TheExamplesAndTheToolkitsHeadersCompileWithTheirSignatures) {
-  if (std::getenv("KERNGAUGE_NVRTC") == nullptr || !std::filesystem::exists(examples) || sanitized)
-    GTEST_SKIP() << "it needs NVRTC and the examples, and no sanitizer";
-  for (const char* name : {"saxpy", "sum", "transpose", "matmul"})
-    expect_compiles(examples / fmt::format("{}-cu.toml", name));
-  const Sandbox box;
-  write_doubling(box);
-  expect_compiles(box / "k.toml");
-  write_file(
-      box / "k.cu",
-      "#include <cuda_runtime.h>\n#include <cuda_fp16.h>\n#include <cmath>\n#include <stdint.h>\n"
-      "namespace a { __global__ void doubling(__half n, half2* x, float* y) { y[0] = "
-      "std::sqrt(FLT_MAX); } }");
-  const Edits edits{{"k.cl", "k.cu"}, {"\"doubling\"", "\"a::doubling\""}};
-  write_doubling(box, edits);
-  EXPECT_THAT([&] { expect_compiles(box / "k.toml"); },
-              throws<InvalidArgument>("is __half, of 2 bytes"));
-  write_doubling(box, {edits[0], edits[1], {"\"u32\"", "\"f16\""}});
-  expect_compiles(box / "k.toml");
-}
-
-TEST(OwnCuda, ArgumentsAreHeldAgainstTheTypesBehindTypedefs) {
-  if (std::getenv("KERNGAUGE_NVRTC") == nullptr || sanitized)
-    GTEST_SKIP() << "it needs NVRTC, and no sanitizer";
-  const Sandbox box;
-  const auto compile = [&](const char* parameters, Edits edits = {}) {
-    edits.emplace_back("k.cl", "k.cu");
-    write_doubling(box, edits);
-    write_file(box / "k.cu",
-               fmt::format("typedef double real; template <int, int> struct View {{ float* p; }};\n"
-                           "extern \"C\" __global__ void doubling({}) {{}}",
-                           parameters));
-    expect_compiles(box / "k.toml");
-  };
-  compile("int n, const float4* __restrict__ x, View<1, 2> y");
-  compile("int n, const float (*x)[10], void* y");
-  compile("real* n, float* x, float* y",
-          {{"name = \"n\"\ntype = \"u32\"", "name = \"none\"\ntype = \"u64\"\nvalue = 0"}});
-  for (const auto& [parameters, words] :
-       {std::pair{"int n, const real* x, float* y", "argument 2 of doubling is double const*"},
-        {"int n, View<1, 2> x, size_t y", "argument 3 of doubling is unsigned long, of 8 bytes"},
-        {"real n, float* x, float* y", "argument 1 of doubling is double, of 8 bytes"}})
-    EXPECT_THAT([&] { compile(parameters); }, throws<InvalidArgument>(words));
 }
 
 }  // namespace

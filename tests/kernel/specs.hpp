@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernel/doubling.cl.hpp"
+#include "kernel/variables.cu.hpp"
 #include "support/process.hpp"
 #include "support/source_tree.hpp"
 
@@ -56,6 +57,26 @@ inline void write_doubling(const Sandbox& box, const Edits& edits = {}) {
   write_file(box / "k.cl", std::string(embedded::kernel_doubling.text));
   std::filesystem::create_directories(box / "my headers");
   write_file(box / "my headers/factor.h", "#define FACTOR 2\n");
+}
+
+inline const std::string look_up_spec = R"(source = "k.cu"
+kernel = "look_up<float>"
+global = "n"
+local = 32
+arg = [
+  { name = "n", type = "i32", value = 100 },
+  { name = "x", type = "f32", count = "n", fill = [-1, 1] },
+  { name = "table", symbol = true, type = "f32", count = 8, fill = [1, 2] },
+  { name = "scale", symbol = true, type = "f32", value = 4 },
+  { name = "counter", symbol = "launches", type = "u32", count = 1, fill = 7, expect = 8 },
+  { name = "y", type = "f32", count = "n", expect = "(4 + i % 2 * 4) * table[i % 8] * x", tolerance.ulp = 1 },
+]
+)";
+
+/// As k.toml.
+inline void write_look_up(const Sandbox& box, const Edits& edits = {}) {
+  write_file(box / "k.toml", edited(look_up_spec, edits));
+  write_file(box / "k.cu", std::string(embedded::kernel_variables));
 }
 
 template <class Value>

@@ -4,6 +4,7 @@
 #include "run/space.hpp"
 #include "suites/kernel/configuration.hpp"
 #include "suites/kernel/files.hpp"
+#include "suites/kernel/read_spec.hpp"
 
 namespace kerngauge::test {
 namespace {
@@ -20,7 +21,8 @@ class Typed : public testing::Test {
     for (const run::Space::Point point : space.points())
       macros.push_back(suites::kernel::Configurer(spec)
                            .configure(space.row_at(point, {}).params)
-                           .launch.program.names.at(0)
+                           .launches[0]
+                           .program.names.at(0)
                            .second);
     return macros;
   }
@@ -76,7 +78,8 @@ TEST_F(Typed, TenThousandIncludesAreTheLimitAndNotPastIt) {
       source += fmt::format("#include \"{}.h\"\n", i);
     }
     write_file(box / "k.cl", source);
-    return suites::kernel::read_source(box / "k.cl", {{}, "", false}).files.size();
+    return suites::kernel::read_source(box / "k.cl", device::Language::opencl, {{}, "", false})
+        .files.size();
   };
   EXPECT_EQ(read_with(1, 10'000), 10'001);
   EXPECT_THAT([&] { read_with(0, 0); }, throws<InvalidArgument>("over 10000"));

@@ -115,6 +115,30 @@ TEST_F(Page, FitsADarkPhoneAndKeepsTextAsText) {
   }
 }
 
+TEST_F(Page, OfASweepHasAColumnForEachAxisAHeatMapAndTheBestOnTheRoofline) {
+  std::vector<results::Row> rows;
+  for (unsigned i = 0; i < 8; ++i) {
+    rows.push_back(
+        in_ops(1e12 / (i + 1), "kernel/own", {{"n", i / 4}, {"X", i / 2 % 2}, {"Y", i % 2}}));
+    rows.back().rate->intensity = 4;
+    rows.back().rate->arithmetic_limit = 60e12;
+  }
+  rows[3].status = results::Status::wrong;
+  results::Document document = sweep_of(rows);
+  document.devices[0].memory_bytes_per_s = 3e12;
+  const json found = opened(report::to_html(document), "--window-size=360,740");
+  EXPECT_THAT(found["titles"].get<std::vector<std::string>>(),
+              testing::IsSupersetOf({"n", "X", "Y", "time"}));
+  // As it opens; with its two axes swapped; and for the other job.
+  EXPECT_EQ(found["heat"], json::parse(R"([["1.00 ms", "3.00 ms", "2.00 ms", "wrong"],
+      ["1.00 ms", "2.00 ms", "3.00 ms", "wrong"], ["5.00 ms", "6.00 ms", "7.00 ms", "8.00 ms"]])"));
+  const json& points = found["figures"]["roofline"][0]["points"];
+  EXPECT_EQ(points[0]["y"], 1e12);
+  EXPECT_EQ(points[1]["y"], 2e11);
+  EXPECT_EQ(points[3], json::parse(R"({"x": 20, "y": 60e12})"));
+  EXPECT_EQ(found["overflows"], false);
+}
+
 TEST_F(Page, OfAComparisonShowsChangesWithTheirIntervals) {
   const auto before = document_of({row_at(1e12, "a"), row_at(2e9, "b"), row_at(1, "gone")});
   const auto after = document_of({row_at(0.8e12, "a"), row_at(2e9, "b")});

@@ -34,6 +34,15 @@ function probe() {
     });
   }
 
+  found.titles = texts('#rows th');
+  found.heat = [texts('.heat td')];
+  for (const place of [0, 2]) {
+    const select = document.querySelectorAll('#heat select')[place];
+    if (!select) continue;
+    Object.assign(select, {selectedIndex: 1}).onchange();
+    found.heat.push(texts('.heat td'));
+  }
+
   document.querySelector('header button').click();
   found.colours.push(colour());
 

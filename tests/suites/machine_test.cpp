@@ -180,7 +180,8 @@ TEST_P(Machine, KernelsThatWereBuiltAheadAreNotBuiltAgain) {
                                    {"bytes=16KiB,16400"}, false)[0]
                         .rows;
   double done = 0;
-  run::compile_ahead(suites::catalog(), counting, rows, [&](double share) { done = share; });
+  run::compile_ahead(
+      suites::catalog(), counting, rows, [&](double share) { done = share; }, Seconds(30));
   EXPECT_EQ(done, 1);
   EXPECT_EQ(builds, 3) << "one row is unsupported, two share a kernel, and the timer has one";
   EXPECT_EQ(measured(counting, named("memory/l1"), small).status, Status::ok);

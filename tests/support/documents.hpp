@@ -51,4 +51,13 @@ inline results::Document document_of(const std::vector<results::Row>& rows,
   return document;
 }
 
+/// Rows that differ on `job_axis` do different jobs.
+inline results::Document sweep_of(const std::vector<results::Row>& rows,
+                                  const char* job_axis = "n") {
+  results::Document document = document_of(rows);
+  document.tuning = {
+      .objective = "time", .configurations = rows.size(), .problem_axes = {job_axis}};
+  return document;
+}
+
 }  // namespace kerngauge::test

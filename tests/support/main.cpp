@@ -25,6 +25,10 @@ int main(int argc, char** argv) {
   if (const char* nvrtc = NVIDIA_DIR "/lib/libnvrtc.so.13"; std::filesystem::exists(nvrtc)) {
     set_default("KERNGAUGE_NVRTC", nvrtc);
   }
+  if (const char* nvcc = NVIDIA_DIR "/bin/nvcc"; std::filesystem::exists(nvcc)) {
+    set_default("KERNGAUGE_NVCC", nvcc);
+  }
+  if (std::filesystem::exists(TEST_PYTHON)) set_default("KERNGAUGE_PYTHON", TEST_PYTHON);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

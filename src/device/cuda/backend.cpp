@@ -2,9 +2,10 @@
 
 #include "device/cuda/cuda.hpp"
 #include "device/cuda/driver.hpp"
+#include "device/cuda/image.hpp"
 #include "device/cuda/memory.hpp"
 #include "device/cuda/nvrtc.hpp"
-#include "device/cuda/parameters.hpp"
+#include "device/cuda/own_loader.hpp"
 #include "device/cuda/queue.hpp"
 
 namespace kerngauge::device::cuda {
@@ -47,26 +48,20 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Kernel> build(const Program& program) override {
     int driver_version = 0;
     call(&Driver::cuDriverGetVersion, &driver_version);
-    const Binary binary =
-        Nvrtc::choose(info().compute_capability, driver_version).compile(program, info());
-    auto kernel = std::make_unique<CudaKernel>(context_, program);
-    context_.call(&Driver::cuModuleLoadData, &kernel->module.value, binary.image.c_str());
-    const std::string entry =
-        program.source ? binary.declaration.substr(0, binary.declaration.find('(')) : program.entry;
-    // This loads the code even under lazy loading, which would otherwise wait for a shut gate.
-    context_.call(&Driver::cuModuleGetFunction, &kernel->function, kernel->module.value,
-                  entry.c_str());
+    auto kernel = std::make_unique<CudaKernel>(program);
     if (program.source) {
-      kernel->symbol = entry;
-      kernel->parameters = parameters_in(binary.declaration);
+      own_loader_.load(program, driver_version, *kernel);
       require_fit(*kernel);
+    } else {
+      load_built_in(program, driver_version, *kernel);
     }
-    context_.call(&Driver::cuFuncSetAttribute, kernel->function,
-                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                  static_cast<int>(program.pool_bytes));
-    kernel->facts = facts_of(*kernel);
-    kernel->facts.cached = binary.cached;
+    allow_pool(*kernel, program.source != nullptr);
+    add_facts(*kernel);
     return kernel;
+  }
+
+  std::unique_ptr<Image> make_image(const ImageForm& form, const Buffer& pixels) override {
+    return cuda::make_image(context_, form, pixels);
   }
 
   std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
@@ -101,6 +96,26 @@ class CudaBackend final : public Backend {
     return static_cast<unsigned>(value);
   }
 
+  void load_built_in(const Program& program, int driver_version, CudaKernel& kernel) const {
+    const Binary binary =
+        Nvrtc::choose(info().compute_capability, driver_version).compile(program, info());
+    kernel.facts.cached = binary.cached;
+    kernel.module = std::make_shared<Module>(context_);
+    context_.call(&Driver::cuModuleLoadData, &kernel.module->value, binary.image.c_str());
+    // This loads the code even under lazy loading, which would otherwise wait for a shut gate.
+    context_.call(&Driver::cuModuleGetFunction, &kernel.function, kernel.module->value,
+                  program.entry.c_str());
+  }
+
+  /// Several launches of a user's may share a function, so its limit is only ever raised.
+  void allow_pool(const CudaKernel& kernel, bool is_shared) {
+    constexpr int limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    const std::scoped_lock lock(pool_mutex_);
+    if (!is_shared || kernel.pool_bytes > attribute_of(kernel, limit))
+      context_.call(&Driver::cuFuncSetAttribute, kernel.function, limit,
+                    static_cast<int>(kernel.pool_bytes));
+  }
+
   void require_fit(const CudaKernel& kernel) const {
     if (const unsigned most = attribute_of(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
         kernel.block > most) {
@@ -115,16 +130,17 @@ class CudaBackend final : public Backend {
                                     shared, info().local_bytes));
   }
 
-  [[nodiscard]] KernelFacts facts_of(const CudaKernel& kernel) const {
+  void add_facts(CudaKernel& kernel) const {
     const auto get = [&](int which) { return attribute_of(kernel, which); };
     int blocks = 0;
     context_.call(&Driver::cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, kernel.function,
                   static_cast<int>(kernel.block), std::size_t{kernel.pool_bytes});
     const int most_threads = attribute(device_, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
-    return {.registers = get(CU_FUNC_ATTRIBUTE_NUM_REGS),
-            .shared_bytes = get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + kernel.pool_bytes,
-            .private_bytes = get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
-            .occupancy = static_cast<double>(blocks) * kernel.block / most_threads};
+    KernelFacts& facts = kernel.facts;
+    facts.registers = get(CU_FUNC_ATTRIBUTE_NUM_REGS);
+    facts.shared_bytes = get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + kernel.pool_bytes;
+    facts.private_bytes = get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    facts.occupancy = static_cast<double>(blocks) * kernel.block / most_threads;
   }
 
   int device_;
@@ -132,6 +148,8 @@ class CudaBackend final : public Backend {
   std::shared_ptr<Queue> padding_queue_ = make_queue();
   system::Lazy<Handle> pool_;
   CudaMemory address_space_;
+  OwnLoader own_loader_{context_, info()};
+  std::mutex pool_mutex_;
 };
 
 }  // namespace

@@ -16,6 +16,46 @@ struct PoolProperties {
   alignas(8) unsigned char rest[72];
 };
 
+/// CUDA_ARRAY3D_DESCRIPTOR.
+struct ArrayDescriptor {
+  std::size_t width, height, depth;
+  int format;
+  unsigned channels, flags;
+};
+
+/// CUDA_RESOURCE_DESC. `resource` is an array's handle or an address, and only an address has the
+/// next three fields.
+struct ResourceDescriptor {
+  int kind;
+  Address resource;
+  int format;
+  unsigned channels;
+  std::size_t bytes;
+  unsigned char rest[112];
+};
+
+/// CUDA_TEXTURE_DESC.
+struct TextureDescriptor {
+  int address_modes[3];
+  int filter_mode;
+  unsigned flags;
+  unsigned char rest[84];
+};
+
+/// CUDA_MEMCPY3D.
+struct BoxCopy {
+  struct End {
+    std::size_t origin[4];
+    int kind;
+    const void* host;
+    Address device;
+    Handle array, reserved;
+    std::size_t pitch, height;
+  };
+  End from, to;
+  std::size_t width_bytes, height, depth;
+};
+
 /// nvmlFieldValue_t, for a field that is an unsigned int.
 struct NvmlField {
   unsigned id, scope;
@@ -98,6 +138,18 @@ using CuptiClock = unsigned long (*)();
   X(cuModuleLoadData, int(Handle*, const void*))                                            \
   X(cuModuleUnload, int(Handle))                                                            \
   X(cuModuleGetFunction, int(Handle*, Handle, const char*))                                 \
+  X(cuModuleGetGlobal_v2, int(Address*, std::size_t*, Handle, const char*))                 \
+  X(cuModuleGetFunctionCount, int(unsigned*, Handle))                                       \
+  X(cuModuleEnumerateFunctions, int(Handle*, unsigned, Handle))                             \
+  X(cuFuncGetName, int(const char**, Handle))                                               \
+  X(cuFuncGetParamInfo, int(Handle, std::size_t, std::size_t*, std::size_t*))               \
+  X(cuArray3DCreate_v2, int(Handle*, const void*))                                          \
+  X(cuArrayDestroy, int(Handle))                                                            \
+  X(cuMemcpy3DAsync_v2, int(const void*, Handle))                                           \
+  X(cuTexObjectCreate, int(Address*, const void*, const void*, const void*))                \
+  X(cuTexObjectDestroy, int(Address))                                                       \
+  X(cuSurfObjectCreate, int(Address*, const void*))                                         \
+  X(cuSurfObjectDestroy, int(Address))                                                      \
   X(cuFuncGetAttribute, int(int*, int, Handle))                                             \
   X(cuFuncSetAttribute, int(Handle, int, int))                                              \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int(int*, Handle, int, std::size_t))       \
@@ -105,6 +157,7 @@ using CuptiClock = unsigned long (*)();
                         unsigned, Handle, void**, void**))
 
 #define KG_CUDA_CONSTANTS(X)                                   \
+  X(CUDA_ERROR_INVALID_VALUE, 1)                               \
   X(CUDA_ERROR_OUT_OF_MEMORY, 2)                               \
   X(CUDA_ERROR_STUB_LIBRARY, 34)                               \
   X(CUDA_ERROR_NO_DEVICE, 100)                                 \
@@ -128,12 +181,30 @@ using CuptiClock = unsigned long (*)();
   X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                     \
   X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                             \
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)        \
+  X(CU_AD_FORMAT_UNSIGNED_INT8, 1)                             \
+  X(CU_AD_FORMAT_UNSIGNED_INT16, 2)                            \
+  X(CU_AD_FORMAT_UNSIGNED_INT32, 3)                            \
+  X(CU_AD_FORMAT_SIGNED_INT8, 8)                               \
+  X(CU_AD_FORMAT_SIGNED_INT16, 9)                              \
+  X(CU_AD_FORMAT_SIGNED_INT32, 10)                             \
+  X(CU_AD_FORMAT_HALF, 16)                                     \
+  X(CU_AD_FORMAT_FLOAT, 32)                                    \
+  X(CU_MEMORYTYPE_DEVICE, 2)                                   \
+  X(CU_MEMORYTYPE_ARRAY, 3)                                    \
+  X(CU_RESOURCE_TYPE_ARRAY, 0)                                 \
+  X(CU_RESOURCE_TYPE_LINEAR, 2)                                \
   X(CU_EVENT_DISABLE_TIMING, 2)                                \
   X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                         \
   X(CU_STREAM_NON_BLOCKING, 1)
 
 /// cuda.h has this one as the macro CU_MEMHOSTALLOC_DEVICEMAP.
 #define KG_CUDA_HOST_ALLOC_MAPPED 2
+
+/// cuda.h has these as the macros CUDA_ARRAY3D_SURFACE_LDST, CU_TRSF_READ_AS_INTEGER and
+/// CU_TRSF_NORMALIZED_COORDINATES.
+#define KG_CUDA_ARRAY_IS_SURFACE 2U
+#define KG_CUDA_READ_AS_INTEGER 1U
+#define KG_CUDA_NORMALIZED_COORDINATES 2U
 
 #define KG_NVRTC_FUNCTIONS(X)                                                            \
   X(nvrtcVersion, int(int*, int*))                                                       \

@@ -53,6 +53,17 @@ class Context {
     return status == 0 || status == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
   }
 
+  /// Gives the driver's status, for a call that may fail in the usual course of things.
+  template <class Function>
+  int attempt(Function Driver::* function, auto... arguments) const {
+    enter_driver(cuda_start, "CUDA");
+    if (const int status = driver().cuCtxPushCurrent_v2(handle_); status != 0) return status;
+    const int status = (driver().*function)(arguments...);
+    Handle popped = nullptr;
+    driver().cuCtxPopCurrent_v2(&popped);
+    return status;
+  }
+
   /// For destructors, which can do nothing about a failure.
   template <class Function>
   void release(Function Driver::* function, auto... arguments) const noexcept {
@@ -64,16 +75,6 @@ class Context {
   }
 
  private:
-  template <class Function>
-  int attempt(Function Driver::* function, auto... arguments) const {
-    enter_driver(cuda_start, "CUDA");
-    if (const int status = driver().cuCtxPushCurrent_v2(handle_); status != 0) return status;
-    const int status = (driver().*function)(arguments...);
-    Handle popped = nullptr;
-    driver().cuCtxPopCurrent_v2(&popped);
-    return status;
-  }
-
   Handle handle_ = nullptr;
 };
 

@@ -12,7 +12,6 @@
 #include <utility>
 
 #include "device/compile_cache.hpp"
-#include "device/cuda/parameters.hpp"
 #include "device/cuda/ptxas.hpp"
 #include "device/cuda/signature.cl.hpp"
 #include "device/cuda/standard_headers.cl.hpp"
@@ -75,19 +74,6 @@ std::vector<std::string> toolkit_options(const std::filesystem::path& nvrtc_fold
       return {fmt::format("-I{}", include.string()), fmt::format("-I{}/cccl", include.string())};
   }
   return {};
-}
-
-/// Takes the declarations off what `Nvrtc::run` gave.
-Binary parted(std::string whole, const Program& program) {
-  Binary binary;
-  std::size_t at = 0;
-  for (const std::string& sibling : program.siblings) {
-    const std::size_t end = whole.find('\n', at);
-    if (sibling == program.entry) binary.declaration = whole.substr(at, end - at);
-    at = end + 1;
-  }
-  binary.image = std::move(whole.erase(0, at));
-  return binary;
 }
 
 std::vector<Nvrtc> load_installed() {
@@ -166,50 +152,67 @@ const Nvrtc& Nvrtc::newest() {
   return choose(any, any);
 }
 
-Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
-  std::string source = source_text(program, device);
-  if (program.source) source += embedded::device_cuda_signature.text;
-  const int wanted = static_cast<int>(device.compute_capability);
-  const int nearest = *std::prev(std::ranges::upper_bound(architectures_, wanted));
-  const bool needs_ptxas = device.carryless_multiply && !knows_clmad() && !program.source &&
-                           source.find("clmad.") != std::string::npos;
-  const Ptxas* const ptxas = needs_ptxas ? Ptxas::with_clmad() : nullptr;
-  const bool native = nearest == wanted && ptxas == nullptr;
-  const std::string target = fmt::format("{}{}", nearest, program.architecture_specific ? "a" : "");
-  std::vector options{fmt::format("--gpu-architecture={}_{}", native ? "sm" : "compute", target)};
+int Nvrtc::nearest_to(const DeviceInfo& device) const {
+  return *std::prev(
+      std::ranges::upper_bound(architectures_, static_cast<int>(device.compute_capability)));
+}
+
+std::vector<std::string> Nvrtc::options_of(const Program& program,
+                                           const std::string& architecture) const {
+  std::vector options{fmt::format("--gpu-architecture={}", architecture)};
   std::ranges::move(options_for(program), std::back_inserter(options));
-  if (program.source) {
-    std::ranges::move(toolkit_options(folder_), std::back_inserter(options));
-    options.emplace_back("--device-as-default-execution-space");
-  }
   // NVRTC 13.0's own cache answers --use_fast_math with what it compiled without it.
   if (std::pair(major_, minor_) >= std::pair(12, 9)) options.emplace_back("--no-cache");
+  return options;
+}
+
+Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
+  const std::string source = source_text(program, device);
+  const int nearest = nearest_to(device);
+  const bool needs_ptxas =
+      device.carryless_multiply && !knows_clmad() && source.find("clmad.") != std::string::npos;
+  const Ptxas* const ptxas = needs_ptxas ? Ptxas::with_clmad() : nullptr;
+  const bool native = std::cmp_equal(nearest, device.compute_capability) && ptxas == nullptr;
+  const std::string target = fmt::format("{}{}", nearest, program.architecture_specific ? "a" : "");
+  const std::vector<std::string> options =
+      options_of(program, fmt::format("{}_{}", native ? "sm" : "compute", target));
   if (program.architecture_specific && major_ < 12) {
     throw Unsupported(
         fmt::format("{} takes NVRTC 12 or later, and this is {}", program.entry, name()));
   }
-  const CacheEntry entry(
-      cache_folder(),
-      {source, fmt::format("{}{}", fmt::join(options, " "), fmt::join(program.siblings, "\n")),
-       ptxas != nullptr ? build_ + ptxas->build() : build_});
-  std::optional<std::string> whole = entry.load();
-  const bool cached = whole.has_value();
-  if (!cached) whole = run(program, source, options, native);
-  if (!cached && ptxas != nullptr) whole = ptxas->assemble(std::move(*whole), "sm_" + target);
-  const bool stored = cached || entry.store(*whole);
-  Binary binary = parted(std::move(*whole), program);
-  binary.cached = cached;
-  binary.stored = stored;
+  const CacheEntry entry(cache_folder(), {source, fmt::to_string(fmt::join(options, " ")),
+                                          ptxas != nullptr ? build_ + ptxas->build() : build_});
+  if (auto image = entry.load())
+    return {.image = std::move(*image), .cached = true, .stored = true};
+  Binary binary{run(program, source, options, native).image};
+  if (ptxas != nullptr) binary.image = ptxas->assemble(std::move(binary.image), "sm_" + target);
+  binary.stored = entry.store(binary.image);
   return binary;
 }
 
-std::string Nvrtc::run(const Program& wanted, const std::string& source,
-                       const std::vector<std::string>& options, bool native) const {
+OwnCode Nvrtc::compile_own(const Program& program, const DeviceInfo& device) const {
+  const std::string source =
+      source_text(program, device).append(embedded::device_cuda_signature.text);
+  const int nearest = nearest_to(device);
+  const bool native = std::cmp_equal(nearest, device.compute_capability);
+  std::vector<std::string> options =
+      options_of(program, fmt::format("{}_{}", native ? "sm" : "compute", nearest));
+  std::ranges::move(toolkit_options(folder_), std::back_inserter(options));
+  options.insert(options.end(), {"--device-as-default-execution-space", "--ptxas-options=-v"});
+  const CacheEntry entry(cache_folder(),
+                         {source, fmt::to_string(fmt::join(options, " ")),
+                          fmt::to_string(fmt::join(program.siblings, "\n")), build_});
+  return through_cache(entry, [&] { return run(program, source, options, native); });
+}
+
+OwnCode Nvrtc::run(const Program& wanted, const std::string& source,
+                   const std::vector<std::string>& options, bool native) const {
   const auto check = [&](int status, const std::string& log = "") {
     if (status == 0) return;
-    if (log.find("uses too much shared data") != std::string::npos) throw Unsupported(log.c_str());
+    if (log.find("uses too much shared data") != std::string::npos)
+      throw Unsupported(first_errors_in(log));
     throw CompileError(
-        fmt::format("{}: {}\n{}", name(), api_.nvrtcGetErrorString(status), log.c_str()));
+        fmt::format("{}: {}\n{}", name(), api_.nvrtcGetErrorString(status), first_errors_in(log)));
   };
   Handle program = nullptr;
   const std::string stand_in(embedded::device_cuda_standard_headers.text);
@@ -237,20 +240,19 @@ std::string Nvrtc::run(const Program& wanted, const std::string& source,
   std::ranges::transform(options, words.begin(), [](const auto& word) { return word.c_str(); });
   const int status =
       api_.nvrtcCompileProgram(program, static_cast<int>(words.size()), words.data());
-  check(status, fetch(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog));
+  OwnCode code{.compiler = name(),
+               .log = fetch(api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog)};
+  check(status, code.log);
   const auto lowered = [&](const std::string& expression) {
     const char* symbol = nullptr;
     check(api_.nvrtcGetLoweredName(program, expression.c_str(), &symbol));
     return symbol;
   };
-  std::string declarations;
-  for (const std::string& entry : wanted.siblings) {
-    declarations += declaration_in(fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX), lowered(entry),
-                                   lowered(signature_of(entry))) +
-                    "\n";
-  }
-  return declarations + (native ? fetch(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN)
-                                : fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX));
+  for (const std::string& entry : wanted.siblings)
+    code.entries.push_back({lowered(entry), lowered(signature_of(entry))});
+  if (wanted.source || !native) code.ptx = fetch(api_.nvrtcGetPTXSize, api_.nvrtcGetPTX).c_str();
+  code.image = native ? fetch(api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN) : code.ptx;
+  return code;
 }
 
 }  // namespace kerngauge::device::cuda

@@ -6,16 +6,15 @@
 #include <vector>
 
 #include "device/cuda/declarations.hpp"
-#include "device/program.hpp"
+#include "device/cuda/own_code.hpp"
 #include "system/shared_library.hpp"
 
 namespace kerngauge::device::cuda {
 
 struct Binary {
   std::string image;
-  bool cached = false;      ///< It came from the cache.
-  bool stored = false;      ///< It is in the cache now.
-  std::string declaration;  ///< Of a user's entry, as parameters.hpp has it.
+  bool cached = false;  ///< It came from the cache.
+  bool stored = false;  ///< It is in the cache now.
 };
 
 class Nvrtc {
@@ -36,6 +35,8 @@ class Nvrtc {
 
   /// A cubin, or PTX for a GPU that this NVRTC does not know; through the cache on disk.
   [[nodiscard]] Binary compile(const Program& program, const DeviceInfo& device) const;
+  /// The same for a user's source. Throws CompileError.
+  [[nodiscard]] OwnCode compile_own(const Program& program, const DeviceInfo& device) const;
 
  private:
   struct Functions {
@@ -44,9 +45,13 @@ class Nvrtc {
   };
 
   [[nodiscard]] bool knows_clmad() const;
-  /// A line with the declaration of each of the program's siblings, and then the image.
-  [[nodiscard]] std::string run(const Program& wanted, const std::string& source,
-                                const std::vector<std::string>& options, bool native) const;
+  /// The newest architecture that it knows and that the device can run.
+  [[nodiscard]] int nearest_to(const DeviceInfo& device) const;
+  [[nodiscard]] std::vector<std::string> options_of(const Program& program,
+                                                    const std::string& architecture) const;
+  /// Only a user's source gets its PTX and its entries beside its image.
+  [[nodiscard]] OwnCode run(const Program& wanted, const std::string& source,
+                            const std::vector<std::string>& options, bool native) const;
 
   Functions api_;
   int major_ = 0;

@@ -4,40 +4,18 @@
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
-#include <cctype>
 #include <map>
-#include <sstream>
 
 #include "system/text.hpp"
 
 namespace kerngauge::device::cuda {
 namespace {
 
-/// As in ".param .f32 name" or ".param .align 2 .b8 name[2]". The b types say nothing of their use.
-Parameter parameter_in(const std::string& text) {
-  char letter = 'b';
-  unsigned bytes = 0;
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
-    if (word.size() > 2 && word[0] == '.' &&
-        std::isdigit(static_cast<unsigned char>(word[2])) != 0) {
-      letter = word[1];
-      bytes = static_cast<unsigned>(std::stoul(word.substr(2)) / 8);
-    }
-    if (const auto open = word.find('['); open != std::string::npos)
-      bytes *= static_cast<unsigned>(std::stoul(word.substr(open + 1)));
-  }
-  const std::optional<bool> is_float = letter == 'b' ? std::nullopt : std::optional(letter == 'f');
-  if (bytes == 8 && letter != 'f')
-    return {Parameter::Kind::value_or_pointer, "a pointer or a value of 8 bytes", 8, is_float};
-  const char* noun = !is_float ? "a value" : *is_float ? "a float" : "an integer";
-  return {Parameter::Kind::value, fmt::format("{} of {} bytes", noun, bytes), bytes, is_float};
-}
-
-/// The parameter types in "void kg_signature<void (int, P<2, 3>*)>()", read from its end.
+/// The parameter types in "void kg_signature<void (int, P<2, 3>*)>()" or in "f(int, float*)", read
+/// from the end.
 std::vector<std::string> types_in(std::string_view signature) {
   std::vector<std::string> types;
-  std::size_t end = signature.rfind(")>()");
+  std::size_t end = signature.rfind(signature.ends_with(")>()") ? ")>()" : ")");
   for (std::size_t at = end, depth = 0; end != std::string_view::npos && at-- > 0;) {
     const char c = signature[at];
     if (depth == 0 && (c == ',' || c == '(')) {
@@ -66,33 +44,27 @@ void describe_by_type(const std::string& type, Parameter& parameter) {
   } else if (!type.ends_with('&') && (is_float || std::ranges::count(integers, word) != 0)) {
     parameter = {Parameter::Kind::value, fmt::format("{}, of {} bytes", type, *parameter.bytes),
                  parameter.bytes, is_float};
+  } else if (!type.ends_with('&')) {
+    parameter.description = fmt::format("{}, of {} bytes", type, *parameter.bytes);
   }
+  static const std::map<std::string, std::string> short_floats{
+      {"__nv_bfloat16", "bf16"}, {"__nv_fp8_e4m3", "e4m3"}, {"__nv_fp8_e5m2", "e5m2"}};
+  if (short_floats.contains(word)) parameter.short_float = short_floats.at(word);
 }
 
 }  // namespace
 
-std::string declaration_in(std::string_view ptx, const std::string& entry,
-                           const std::string& signature) {
-  const std::size_t start = ptx.find(fmt::format(".entry {}(", entry));
-  if (start == std::string_view::npos) throw CompileError(entry + " is not a __global__ function");
-  const std::size_t name = start + std::string_view(".entry ").size();
-  std::string line(ptx.substr(name, ptx.find(')', name) + 1 - name));
-  std::ranges::replace(line, '\n', ' ');
-  return line + signature;
+Parameter parameter_of_size(unsigned bytes, std::optional<bool> is_float) {
+  if (bytes == 8 && is_float != true)
+    return {Parameter::Kind::value_or_pointer, "a pointer or a value of 8 bytes", 8, is_float};
+  const char* noun = !is_float ? "a value" : *is_float ? "a float" : "an integer";
+  return {Parameter::Kind::value, fmt::format("{} of {} bytes", noun, bytes), bytes, is_float};
 }
 
-std::vector<Parameter> parameters_in(const std::string& declaration) {
-  std::vector<Parameter> parameters;
-  const std::size_t start = declaration.find('(') + 1;
-  const std::size_t end = declaration.find(')');
-  std::istringstream list(declaration.substr(start, end - start));
-  for (std::string text; std::getline(list, text, ',');) {
-    if (text.find(".param") != std::string::npos) parameters.push_back(parameter_in(text));
-  }
-  const std::vector<std::string> types = types_in(boost::core::demangle(&declaration[end + 1]));
+void describe_by_types(const std::string& signature, std::vector<Parameter>& parameters) {
+  const std::vector<std::string> types = types_in(boost::core::demangle(signature.c_str()));
   for (std::size_t i = 0; types.size() == parameters.size() && i < types.size(); ++i)
     describe_by_type(types[i], parameters[i]);
-  return parameters;
 }
 
 }  // namespace kerngauge::device::cuda

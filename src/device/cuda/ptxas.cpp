@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <boost/scope_exit.hpp>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
 #include "device/backend.hpp"
 #include "device/cuda/toolkit.hpp"
+#include "system/scratch_folder.hpp"
 #include "system/spawn.hpp"
 
 namespace kerngauge::device::cuda {
@@ -63,22 +63,12 @@ std::string Ptxas::assemble(std::string ptx, const std::string& architecture) co
   const std::size_t version = ptx.find("\n.version ") + 1;
   ptx.replace(version, ptx.find('\n', version) - version, first_ptx_with_clmad);
 
-  std::string folder = std::filesystem::temp_directory_path() / "kerngauge-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr)
-    throw DeviceError(fmt::format("cannot make the folder {} for ptxas; set TMPDIR", folder));
-  BOOST_SCOPE_EXIT_ALL(&) {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder, ignored);
-  };
-  const std::string input = folder + "/kernel.ptx";
-  const std::string output = folder + "/kernel.cubin";
-  std::ofstream(input) << ptx.c_str();
-  const std::string log =
-      system::output_of({file_, "--gpu-name", architecture, "-o", output, input});
-  std::ostringstream cubin;
-  if (!(cubin << std::ifstream(output, std::ios::binary).rdbuf()))
-    throw CompileError(fmt::format("{} failed:\n{}", name(), log));
-  return std::move(cubin).str();
+  const system::ScratchFolder folder;
+  std::ofstream(folder / "kernel.ptx") << ptx.c_str();
+  const std::string log = system::output_of(
+      {file_, "--gpu-name", architecture, "-o", folder / "kernel.cubin", folder / "kernel.ptx"});
+  if (auto cubin = folder.read("kernel.cubin")) return std::move(*cubin);
+  throw CompileError(fmt::format("{} failed:\n{}", name(), log));
 }
 
 }  // namespace kerngauge::device::cuda

@@ -132,21 +132,24 @@ class CudaQueue final : public Queue {
   std::shared_ptr<std::uint8_t> flags_;
 };
 
+Bytes value_of(const OwnArgument& argument) {
+  if (const auto* value = std::get_if<Bytes>(&argument)) return *value;
+  const auto* buffer = std::get_if<Buffer>(&argument);
+  const std::uint64_t number = buffer != nullptr ? address_of(buffer->region())
+                                                 : std::get<Image*>(argument)->handle().value();
+  Bytes bytes(sizeof number);
+  std::memcpy(bytes.data(), &number, sizeof number);
+  return bytes;
+}
+
 class CudaBinding final : public Binding {
  public:
   CudaBinding(const CudaKernel& kernel, Geometry geometry, const OwnArguments& arguments)
       : kernel_(kernel), geometry_(std::move(geometry)) {
     if (geometry_.local[2] > 64 || std::max(geometry_.groups[1], geometry_.groups[2]) > 65535)
       throw Unsupported("CUDA takes up to 65535 blocks along y and z, and 64 threads along z");
-    for (const OwnArgument& argument : arguments) {
-      if (const auto* buffer = std::get_if<Buffer>(&argument)) {
-        values_.push_back(address_of(buffer->region()));
-      } else {
-        std::memcpy(&values_.emplace_back(), std::get<Bytes>(argument).data(),
-                    std::get<Bytes>(argument).size());
-      }
-    }
-    for (Address& value : values_) places_.push_back(&value);
+    for (const OwnArgument& argument : arguments) values_.push_back(value_of(argument));
+    for (Bytes& value : values_) places_.push_back(value.data());
   }
 
   void launch(Queue& queue) override {
@@ -156,7 +159,7 @@ class CudaBinding final : public Binding {
  private:
   const CudaKernel& kernel_;
   Geometry geometry_;
-  std::vector<Address> values_;  ///< No value is longer than an address.
+  std::vector<Bytes> values_;
   std::vector<void*> places_;
 };
 

@@ -5,11 +5,13 @@
 
 namespace kerngauge::device::cuda {
 
-struct CudaKernel final : Kernel {
-  CudaKernel(const Context& context, const Program& program)
-      : module(context), block(program.block), pool_bytes(program.pool_bytes) {}
+using Module = Owned<Handle, &Driver::cuModuleUnload>;
 
-  Owned<Handle, &Driver::cuModuleUnload> module;
+struct CudaKernel final : Kernel {
+  explicit CudaKernel(const Program& program)
+      : block(program.block), pool_bytes(program.pool_bytes) {}
+
+  std::shared_ptr<Module> module;
   Handle function = nullptr;
   unsigned block;
   unsigned pool_bytes;

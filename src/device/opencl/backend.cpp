@@ -1,6 +1,7 @@
 #include <fcntl.h>
 
 #include "device/compile_cache.hpp"
+#include "device/opencl/image.hpp"
 #include "device/opencl/opencl.hpp"
 #include "device/opencl/own_kernel.hpp"
 #include "device/opencl/parameters.hpp"
@@ -114,8 +115,8 @@ class ClBackend final : public Backend {
       if (!cached && !program.source) store(whole, entry);
       const cl::Kernel kernel = kernel_in(whole, program.entry);
       if (program.source) {
-        built->symbol = program.entry;
-        built->parameters = parameters_of(
+        built->interface.symbol = program.entry;
+        built->interface.parameters = parameters_of(
             kernel, [&](const std::string& more) { return try_build(source + more, options); });
       }
       built->kernel = kernel;
@@ -125,6 +126,7 @@ class ClBackend final : public Backend {
           .cached = cached.has_value(),
           .shared_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_),
           .private_bytes = kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_)};
+      if (program.source) built->facts.compiler = info().compiler;
     });
     return built;
   }
@@ -132,6 +134,10 @@ class ClBackend final : public Backend {
   std::unique_ptr<Binding> bind(Kernel& kernel, const Geometry& geometry,
                                 const OwnArguments& arguments) override {
     return opencl::bind(static_cast<ClKernel&>(kernel), geometry, arguments);
+  }
+
+  std::unique_ptr<Image> make_image(const ImageForm& form, const Buffer& pixels) override {
+    return translating_errors([&] { return std::make_unique<ClImage>(context_, form, pixels); });
   }
 
  private:
@@ -168,8 +174,10 @@ class ClBackend final : public Backend {
     } catch (const cl::BuildError&) {
       std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
       if (wanted.source) log = in_users_lines(log, source, *wanted.source);
-      if (log.find("uses too much shared data") != std::string::npos) throw Unsupported(log);
-      throw CompileError(fmt::format("{} cannot compile a kernel:\n{}", info().id, log));
+      if (log.find("uses too much shared data") != std::string::npos)
+        throw Unsupported(first_errors_in(log));
+      throw CompileError(
+          fmt::format("{} cannot compile a kernel:\n{}", info().id, first_errors_in(log)));
     }
     return program;
   }

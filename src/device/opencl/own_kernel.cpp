@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "device/opencl/image.hpp"
+
 namespace kerngauge::device::opencl {
 namespace {
 
@@ -9,6 +11,24 @@ cl::NDRange range_of(const Triple& sides, unsigned dimensions) {
   if (dimensions == 1) return {sides[0]};
   return dimensions == 2 ? cl::NDRange(sides[0], sides[1])
                          : cl::NDRange(sides[0], sides[1], sides[2]);
+}
+
+/// The part of its allocation that a buffer covers.
+cl::Buffer sub_buffer_of(const Buffer& buffer) {
+  const Region region = buffer.region();
+  const cl_buffer_region part{region.offset, region.size};
+  return static_cast<ClMemory*>(region.memory)
+      ->buffer.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part);
+}
+
+/// The last image before `next`, or else the first after it.
+const ClImage& image_near(const OwnArguments& arguments, OwnArguments::const_iterator next) {
+  Image* near = nullptr;
+  for (auto at = arguments.begin(); at != arguments.end() && (at < next || near == nullptr); ++at) {
+    if (const auto* image = std::get_if<Image*>(&*at)) near = *image;
+  }
+  if (near == nullptr) throw InvalidArgument("the kernel takes a sampler, and no image");
+  return static_cast<const ClImage&>(*near);
 }
 
 class ClBinding final : public Binding {
@@ -22,9 +42,12 @@ class ClBinding final : public Binding {
     global_ = range_of(global, geometry.dimensions);
     auto argument = arguments.begin();
     auto shared = geometry.shared.begin();
-    for (cl_uint i = 0; i < built.parameters.size(); ++i) {
-      if (built.parameters[i].kind == Parameter::Kind::local_pointer) {
+    const std::vector<Parameter>& parameters = built.interface.parameters;
+    for (cl_uint i = 0; i < parameters.size(); ++i) {
+      if (parameters[i].kind == Parameter::Kind::local_pointer) {
         kernel_.setArg(i, cl::Local(std::max<std::uint64_t>(*shared++, 1)));
+      } else if (parameters[i].kind == Parameter::Kind::sampler) {
+        kernel_.setArg(i, image_near(arguments, argument).sampler());
       } else {
         set(i, *argument++);
       }
@@ -59,11 +82,11 @@ class ClBinding final : public Binding {
       throw InvalidArgument(fmt::format("the kernel's parameter {} is not a value of {} bytes",
                                         index + 1, value->size()));
     }
-    const Region region = std::get<Buffer>(argument).region();
-    const cl_buffer_region part{region.offset, region.size};
-    parts_.push_back(
-        static_cast<ClMemory*>(region.memory)
-            ->buffer.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part));
+    if (const auto* image = std::get_if<Image*>(&argument)) {
+      kernel_.setArg(index, static_cast<ClImage*>(*image)->image());
+      return;
+    }
+    parts_.push_back(sub_buffer_of(std::get<Buffer>(argument)));
     kernel_.setArg(index, parts_.back());
   }
 

@@ -31,26 +31,29 @@ bool describe_by_name(std::string name, Parameter& parameter) {
 }
 
 Kind kind_of(const cl::Kernel& kernel, cl_uint i) {
-  if (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i) == "sampler_t" ||
-      kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(i) != CL_KERNEL_ARG_ACCESS_NONE)
-    return Kind::image_or_sampler;
+  if (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i) == "sampler_t") return Kind::sampler;
+  if (kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(i) != CL_KERNEL_ARG_ACCESS_NONE)
+    return Kind::image;
   const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i);
   if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) return Kind::value;
   return space == CL_KERNEL_ARG_ADDRESS_LOCAL ? Kind::local_pointer : Kind::pointer;
 }
 
 void describe_by_probe(const cl::Program& program, cl_uint i, Parameter& parameter) {
-  const auto [size, code, unused] = cl::Kernel(program, fmt::format("kg_probe_{}", i).c_str())
-                                        .getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(
-                                            program.getInfo<CL_PROGRAM_DEVICES>().at(0));
+  const auto answer = [&](const char* probe) {
+    return cl::Kernel(program, fmt::format("kg_probe_{}{}", i, probe).c_str())
+        .getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(
+            program.getInfo<CL_PROGRAM_DEVICES>().at(0));
+  };
+  const auto [low, code, unused] = answer("");
   if (code >= 2 && code - 2 < scalars.size()) {
     describe_as(code - 2, parameter);
     parameter.description +=
         fmt::format(", which {} {}", parameter.kind == Kind::value ? "is" : "points to",
                     scalars[code - 2].first);
-  } else if (parameter.kind == Kind::value && size != 0) {
-    parameter.bytes = size;
-    parameter.description += size > 8 ? ", of over 8 bytes" : fmt::format(", of {} bytes", size);
+  } else if (parameter.kind == Kind::value && low != 0) {
+    parameter.bytes = low - 1 + 64 * (answer("_high")[0] - 1);
+    parameter.description += fmt::format(", of {} bytes", *parameter.bytes);
   }
 }
 
@@ -64,6 +67,11 @@ std::vector<Parameter> parameters_of(const cl::Kernel& kernel, const Rebuild& re
     const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i);
     Parameter& parameter = parameters.emplace_back(Parameter{
         kind_of(kernel, i), fmt::format("{} {}", type, kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i))});
+    if (parameter.kind == Kind::image) {
+      parameter.image_type = type.substr(type.rfind(' ') + 1);
+      parameter.is_written =
+          kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(i) != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    }
     const bool has_type = parameter.kind == Kind::value || parameter.kind == Kind::pointer;
     if (!has_type || describe_by_name(type, parameter)) continue;
     unknown.push_back(i);

@@ -1,6 +1,7 @@
 // Follows a user's source, and has the compiler tell what a type of the user's own stands for. The
-// answer is the group size that an empty kernel requires, so nothing has to run: its first side is
-// the type's size, up to 9, and its second is 2 for half, 3 for float and so on, or else 1.
+// answer is the group size that an empty kernel requires, so nothing has to run: its second side is
+// 2 for half, 3 for float and so on, or else 1. The first sides of two kernels give the type's size
+// in base 64, because a compiler may refuse a larger group.
 
 #define KG_IS __builtin_types_compatible_p
 #define KG_IS_INTEGER(T, S) (KG_IS(T, S) || KG_IS(T, unsigned S))
@@ -22,5 +23,6 @@
 // NVIDIA's compiler cannot describe the arguments of a kernel that has none, and fails.
 #define KG_PROBE(name, size, code) \
   __kernel __attribute__((reqd_work_group_size(size, code, 1))) void name(int kg_unused) {}
-#define KG_PROBE_VALUE(name, T) KG_PROBE(name, sizeof(T) > 8 ? 9 : sizeof(T), KG_SCALAR_CODE(T))
+#define KG_PROBE_VALUE(name, T) \
+  KG_PROBE(name, sizeof(T) % 64 + 1, KG_SCALAR_CODE(T)) KG_PROBE(name##_high, sizeof(T) / 64 + 1, 1)
 #define KG_PROBE_POINTER(name, T) KG_PROBE(name, 1, KG_LANE_CODE(__typeof__(*(T)0)))

@@ -22,7 +22,7 @@ void require_sound(const CallRequest& request) {
     if (!holds) throw InvalidArgument(rule);
   };
   const auto is_size = [](double value) { return std::isfinite(value) && value >= 0; };
-  const auto& [bytes, ops, items] = request.amounts;
+  const auto& [bytes, ops, items, unit] = request.amounts;
   for (const std::optional<double>& amount : {bytes, ops, items})
     require(!amount || (is_size(*amount) && *amount > 0), "each amount of work must be above 0");
   const auto& [ulp, absolute, relative] = request.tolerance.bounds;

@@ -20,6 +20,12 @@ void require_written(const Operand& operand, const Answer& written, const Stream
       operand.name, place));
 }
 
+std::optional<Store> as_compared(const std::optional<Store>& start, const Operand& output,
+                                 const Stream& stream) {
+  if (!start || !output.is_unordered) return start;
+  return Store(sorted(start->read(0, start->size(), stream)));
+}
+
 }  // namespace
 
 /// Some devices grant memory that they do not have, and Linux does, so this counts beforehand.
@@ -114,9 +120,10 @@ InputSets::Set InputSets::made(unsigned number) {
       set.starts.of_reference[i] = converted ? kept(std::move(*converted)) : start;
     }
     if (!contents.expected[i]) continue;
+    if (operands[i].is_unordered) contents.expected[i] = sorted(std::move(*contents.expected[i]));
     set.expectations[i] = {.answer = stage_.inspector().survey(
                                kept(std::move(*contents.expected[i])), operands[i].type),
-                           .start = start};
+                           .start = as_compared(start, operands[i], stage_.stream())};
   }
   set.start_digests = digests_of(set.starts);
   return set;
@@ -129,6 +136,7 @@ void InputSets::run_reference(Set& set) {
     throw ReferenceFault(fmt::format("the reference kernel is at fault: {} bytes were written {}",
                                      faults[0].bytes, faults[0].where));
   }
+  stage_.sort_unordered(true);
   const Inspector& inspector = stage_.inspector();
   std::uint64_t digest = 0;
   for (std::size_t i = 0; i < set.expectations.size(); ++i) {
@@ -145,7 +153,8 @@ void InputSets::run_reference(Set& set) {
       require_written(operand, written, stage_.stream());
       expectation.reset();
       written.values = copy_of(written.values);
-      expectation = {.answer = std::move(written), .start = set.starts.of_kernel[i]};
+      expectation = {.answer = std::move(written),
+                     .start = as_compared(set.starts.of_kernel[i], operand, stage_.stream())};
     }
   }
   if (std::exchange(set.reference_digest, digest) != digest && set.starts.set == 0) {

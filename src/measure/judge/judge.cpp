@@ -104,6 +104,11 @@ void Judge::launch(const Stream& /*stream*/) {
   is_inspected_ = false;
 }
 
+void Judge::launch_steps(std::size_t first, std::size_t end) {
+  subject_->launch_steps(first, end);
+  is_inspected_ = false;
+}
+
 bool Judge::after_launch(std::optional<Seconds> time) {
   if (time && !seen_.contains(set_) && set_ >= subject_->first_unseen_set())
     fastest_unseen_ = std::min(fastest_unseen_, *time);
@@ -136,6 +141,7 @@ void Judge::inspect() {
   if (fault_) return;
   ++*check_.launches;
   seen_.insert(set_);
+  subject_->collect();
   fault_ = subject_->misfit();
   if (fault_) return;
   const std::vector<Trespass> trespasses = subject_->trespasses();
@@ -200,6 +206,7 @@ void Judge::try_first_set_again() {
   set_ = 0;
   subject_->reset(set_);
   subject_->launch();
+  subject_->collect();
   if (!subject_->misfit() && all_pass(tally_outputs())) *fault_ += "; " + *advice;
 }
 
@@ -303,6 +310,9 @@ results::Check Judge::check(const Stream& /*stream*/) {
 
 void Judge::annotate(results::Row& row) const {
   row.accuracy = errors_.accuracy(subject_->operands());
+  for (std::string& warning : subject_->warnings()) {
+    if (std::ranges::count(row.warnings, warning) == 0) row.warnings.push_back(std::move(warning));
+  }
   if (fault_) {
     row.message = fault_;
   } else if (doubts_.flaw) {

@@ -17,6 +17,7 @@ class Judge final : public Workload {
   void begin(const Options& options) override;
   void before_launch(const Stream& stream) override;
   void launch(const Stream& stream) override;
+  void launch_steps(std::size_t first, std::size_t end) override;
   bool after_launch(std::optional<Seconds> time) override;
   [[nodiscard]] bool checks_each_launch() const override { return true; }
   Clock* clock() override { return subject_->clock(); }

@@ -31,6 +31,7 @@ struct Operand {
   std::optional<Element> given_type;
   std::optional<Element> reference_type;  ///< Set where a reference writes this output.
   bool answer_is_constant = false;        ///< The user wrote it as one number.
+  bool is_unordered = false;  ///< It and its answer are sorted before they are compared.
   Tolerance tolerance;
   std::vector<std::uint64_t> shape;  ///< Empty where it is only a row of elements.
 

@@ -95,6 +95,16 @@ void Stage::warm() const {
   for (const Array& array : of_kernel_) inspector_.touch(array.buffer.data());
 }
 
+void Stage::sort_unordered(bool of_reference) const {
+  for (std::size_t i = 0; i < operands_.size(); ++i) {
+    if (!operands_[i].is_unordered || (of_reference && !of_reference_[i])) continue;
+    const Store output = array(i, of_reference);
+    const Store in_order(sorted(output.read(0, output.size(), stream_)));
+    in_order.copy_to(*output.on_device(), stream_);
+    stream_.finish();  // The upload reads `in_order`.
+  }
+}
+
 std::vector<Trespass> Stage::trespasses(const Starts& starts) const {
   std::vector<std::pair<Store, Store>> pairs;
   std::vector<std::string> places;

@@ -46,6 +46,9 @@ class Stage {
   /// Brings the kernel's arrays into the cache, where a reset has left the copies' sources.
   void warm() const;
 
+  /// Sorts each output of the kernel or of the reference whose order does not matter.
+  void sort_unordered(bool of_reference) const;
+
   /// What was written into guard zones, or into inputs since they were reset to `starts`.
   [[nodiscard]] std::vector<Trespass> trespasses(const Starts& starts) const;
 

@@ -51,6 +51,10 @@ class Subject {
   /// Puts back only what a launch both reads and writes.
   virtual void restore() = 0;
   virtual void launch() = 0;
+  /// Makes only a part of a launch that has several steps: those from `first` up to `end`.
+  virtual void launch_steps(std::size_t /*first*/, std::size_t /*end*/) {}
+  /// Brings the last launch's outputs into the place and the order in which they are compared.
+  virtual void collect() {}
 
   /// Null if events on the judge's stream can time a launch.
   virtual Clock* clock() { return nullptr; }
@@ -71,6 +75,8 @@ class Subject {
   [[nodiscard]] virtual bool is_own_reference() const = 0;
   /// What the answers come from, as in "the expression".
   [[nodiscard]] virtual std::string reference_name() const = 0;
+  /// For the row, whether it is right or wrong.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
   /// What the user can do about a flaw.
   [[nodiscard]] virtual std::string remedy_for(results::Flaw flaw) const = 0;
 };

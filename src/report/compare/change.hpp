@@ -37,6 +37,7 @@ struct RowChange {
   /// The launches did different amounts of work, so `time` is for one unit of the rate.
   bool by_rate = false;
   Both<unsigned> runs{1, 1};  ///< How many were pooled in each time.
+  bool is_of_best = false;    ///< The rows are the best of their job, whatever their params.
 };
 
 RowChange change_in(Both<const results::Row*> rows, const Both<Repeats>& repeats, bool same_seed,

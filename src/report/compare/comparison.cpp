@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <kerngauge/error.hpp>
 #include <map>
 #include <set>
 
 #include "report/cells.hpp"
+#include "results/ranking.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -67,6 +69,13 @@ std::vector<const results::Device*> vanished_from(const results::Document& befor
 
 bool is_profiled(const results::Row* row) { return row->time && row->time->is_profile; }
 
+const results::Tuning* tuning_of(const results::Document& document, const std::string& name) {
+  if (!document.tuning)
+    throw InvalidArgument(fmt::format(
+        "--best takes sweeps of `kerngauge kernel`, each of one spec, and '{}' is none", name));
+  return &*document.tuning;
+}
+
 }  // namespace
 
 std::vector<std::string> Comparison::omissions() const {
@@ -124,6 +133,7 @@ std::optional<std::string> Comparison::gap() const {
         return is_profiled(change.rows.before) || is_profiled(change.rows.after);
       }))
     return "a run was made with --profile, whose times are not measurements";
+  if (has_dispute) return "a job has no best, because its configurations have different answers";
   if (is_strict && !omissions().empty()) return "--strict asks for everything to be compared";
   return std::nullopt;
 }
@@ -133,24 +143,30 @@ bool Comparison::passes() const {
 }
 
 Comparison compare(Both<std::string> names, const results::Document& before,
-                   const results::Document& after, double threshold) {
+                   const results::Document& after, double threshold, bool of_best) {
+  std::optional<Both<const results::Tuning*>> tunings;
+  if (of_best) tunings = {tuning_of(before, names.before), tuning_of(after, names.after)};
   const auto pools = Pooled::of({&before, &after});
   const Both<const results::Document*> documents{&pools.before->document(),
                                                  &pools.after->document()};
-  Pairing pairing = pair_up(*documents.before, *documents.after);
-  Comparison comparison{.names = std::move(names),
-                        .pools = pools,
-                        .documents = documents,
-                        .threshold = threshold,
-                        .set_up = set_up_of(documents, pairing),
-                        .unpaired = std::move(pairing.unpaired),
-                        .vanished = vanished_from(*documents.before, pairing)};
+  Pairing pairing = pair_up(*documents.before, *documents.after, tunings);
+  Comparison comparison{
+      .names = std::move(names),
+      .pools = pools,
+      .documents = documents,
+      .threshold = threshold,
+      .set_up = set_up_of(documents, pairing),
+      .unpaired = std::move(pairing.unpaired),
+      .vanished = vanished_from(*documents.before, pairing),
+      .is_of_best = of_best,
+      .has_dispute = of_best && (!disputes_in(before).empty() || !disputes_in(after).empty())};
   const bool same_seed =
       before.seed == after.seed && !before.has_mixed_seeds && !after.has_mixed_seeds;
   for (const auto& rows : pairing.rows) {
     const Both<Repeats> repeats{pools.before->repeats_of(*rows.before),
                                 pools.after->repeats_of(*rows.after)};
     comparison.changes.push_back(change_in(rows, repeats, same_seed, threshold));
+    comparison.changes.back().is_of_best = of_best;
   }
   return comparison;
 }

@@ -22,6 +22,9 @@ struct Comparison {
   Both<results::Rows> unpaired;
   std::vector<const results::Device*> vanished;  ///< Old devices that no new one is paired with.
   bool is_strict = false;                        ///< Any omission fails it.
+  bool is_of_best = false;
+  bool has_dispute =
+      false;  ///< A job has no best, because its configurations differ in their answers.
 
   [[nodiscard]] std::size_t count(Outcome outcome) const;
   /// What was not compared, each as in "the energy of 3 rows".
@@ -31,7 +34,9 @@ struct Comparison {
   [[nodiscard]] bool passes() const;
 };
 
+/// With `of_best`, only the best configuration of each job counts. It then throws InvalidArgument
+/// unless both documents are sweeps.
 Comparison compare(Both<std::string> names, const results::Document& before,
-                   const results::Document& after, double threshold);
+                   const results::Document& after, double threshold, bool of_best = false);
 
 }  // namespace kerngauge::report

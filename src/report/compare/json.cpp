@@ -52,6 +52,7 @@ std::string to_json(const Comparison& comparison) {
             {"passed", comparison.passes()},
             {"gap", written(comparison.gap())},
             {"strict", comparison.is_strict},
+            {"best", comparison.is_of_best},
             {"not_compared", comparison.omissions()},
             {"counts", Json::object()},
             {"set_up", Json::array()},

@@ -7,6 +7,8 @@
 #include <set>
 #include <unordered_set>
 
+#include "report/compare/best.hpp"
+
 namespace kerngauge::report {
 namespace {
 
@@ -140,10 +142,12 @@ class RowPairer {
 
 /// The rows of each device that has any, and those devices.
 struct Side {
-  explicit Side(const results::Document& document) {
+  Side(const results::Document& document, const results::Tuning* tuning) {
     auto all = rows_by_device(document);
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (!all[i].empty()) rows[devices.emplace_back(&document.devices[i])] = std::move(all[i]);
+      if (all[i].empty()) continue;
+      rows[devices.emplace_back(&document.devices[i])] =
+          tuning != nullptr ? best_rows(all[i], *tuning) : std::move(all[i]);
     }
   }
 
@@ -151,29 +155,38 @@ struct Side {
   std::map<const results::Device*, Rows> rows;
 };
 
-Rows left_over(const results::Document& document, const Pairs<Row>& pairs,
-               const Row* Both<const Row*>::* side) {
+Rows left_over(const Side& all, const Pairs<Row>& pairs, const Row* Both<const Row*>::* side) {
   std::unordered_set<const Row*> taken;
   for (const auto& pair : pairs) taken.insert(pair.*side);
   Rows rows;
-  for (const Row& row : document.results) {
-    if (!taken.contains(&row)) rows.push_back(&row);
-  }
+  for (const auto& [device, own] : all.rows)
+    std::ranges::remove_copy_if(own, std::back_inserter(rows),
+                                [&](const Row* row) { return taken.contains(row); });
+  std::ranges::sort(rows);
   return rows;
 }
 
 }  // namespace
 
-Pairing pair_up(const results::Document& before, const results::Document& after) {
-  const Both<Side> sides{Side(before), Side(after)};
+Pairing pair_up(const results::Document& before, const results::Document& after,
+                const std::optional<Both<const results::Tuning*>>& tunings) {
+  const Both<Side> sides{Side(before, tunings ? tunings->before : nullptr),
+                         Side(after, tunings ? tunings->after : nullptr)};
   Pairing pairing{.devices = pair_devices({sides.before.devices, sides.after.devices})};
   std::ranges::sort(pairing.devices, {}, &Both<const results::Device*>::after);
   RowPairer pairer;
-  for (const auto& [old_device, new_device] : pairing.devices)
-    pairer.add(sides.before.rows.at(old_device), sides.after.rows.at(new_device), pairing.rows);
+  for (const auto& [old_device, new_device] : pairing.devices) {
+    const Both<const Rows&> rows{sides.before.rows.at(old_device), sides.after.rows.at(new_device)};
+    if (tunings) {
+      std::ranges::copy(pair_best({rows.before, rows.after}, *tunings),
+                        std::back_inserter(pairing.rows));
+    } else {
+      pairer.add(rows.before, rows.after, pairing.rows);
+    }
+  }
   std::ranges::sort(pairing.rows, {}, &Both<const Row*>::after);
-  pairing.unpaired = {left_over(before, pairing.rows, &Both<const Row*>::before),
-                      left_over(after, pairing.rows, &Both<const Row*>::after)};
+  pairing.unpaired = {left_over(sides.before, pairing.rows, &Both<const Row*>::before),
+                      left_over(sides.after, pairing.rows, &Both<const Row*>::after)};
   return pairing;
 }
 

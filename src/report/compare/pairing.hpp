@@ -18,6 +18,8 @@ struct Pairing {
 };
 
 /// It points into the documents. docs/compare.md gives the rules.
-Pairing pair_up(const results::Document& before, const results::Document& after);
+/// With `tunings`, only the best row of each job counts.
+Pairing pair_up(const results::Document& before, const results::Document& after,
+                const std::optional<Both<const results::Tuning*>>& tunings = {});
 
 }  // namespace kerngauge::report

@@ -60,6 +60,7 @@ std::string energy_text(const RowChange& change) {
 std::vector<std::string> caveats_of(const RowChange& change) {
   const auto& [before, after] = change.rows;
   std::vector<std::string> lines;
+  if (change.is_of_best) lines.push_back("the old best was " + row_text(*before));
   if (after->message) lines.push_back(*after->message);
   if (after->status == results::Status::unchecked) lines.emplace_back("unchecked");
   if (change.error && after->accuracy->lost > before->accuracy->lost) {
@@ -70,7 +71,8 @@ std::vector<std::string> caveats_of(const RowChange& change) {
   if (change.runs.before + change.runs.after > 2)
     lines.push_back(
         fmt::format("pooled from {} old and {} new runs", change.runs.before, change.runs.after));
-  if (const std::string was = params_text(*before, true), is = params_text(*after, true); was != is)
+  if (const std::string was = params_text(*before, true), is = params_text(*after, true);
+      was != is && !change.is_of_best)
     lines.push_back(fmt::format("params: {}, and were {}", is.empty() ? "none" : is,
                                 was.empty() ? "none" : was));
   if (throttling_of(*before) != throttling_of(*after))

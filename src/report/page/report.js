@@ -76,15 +76,17 @@ function faultsSection() {
 function rowsSection() {
   const cell = (title, place, value) =>
       ({title, text: row => row.cells[place], value, style: 'number'});
+  const caseColumns = data.sweep ? configurationColumns(rows) : [
+    {title: 'benchmark', text: row => row.benchmark}, {title: 'params', text: row => row.params}
+  ];
   const leadingNumber = place => row => parseFloat(row.cells[place].replace(/^[±~]/, ''));
   return section(
-      'rows', 'All rows',
+      'rows', data.sweep ? 'All configurations' : 'All rows',
       table(
           rows,
           [
             ...data.devices.length > 1 ? [deviceColumn] : [],
-            {title: 'benchmark', text: row => row.benchmark},
-            {title: 'params', text: row => row.params},
+            ...caseColumns,
             cell('rate', 0, row => row.rate),
             cell('95%', 1, leadingNumber(1)),
             cell('of limit', 2, row => row.rate / row.limit),
@@ -115,13 +117,15 @@ function showDevice(place) {
   const all = rowsOf.get(device) ?? [];
   const own = measured(all);
   headlines.replaceChildren(...headlineRows(own).map(headline));
-  figures.replaceChildren(...[card('roofline', 'Roofline', rooflines(own)),
-                              card('sweeps', 'Sweeps', sweeps(own)),
-                              card('math', 'Speed against error', speedAgainstError(own)),
-                              card('binades', 'Error by binade', errorByBinade(all)),
-                              card('energy', 'Energy', energies(own)),
-                              card('traces', 'Traces', traces(device, own)),
-                              acrossDevices,
+  figures.replaceChildren(
+      ...[data.sweep && heatMap(all),
+          card('roofline', 'Roofline', data.sweep ? sweepRooflines(device, own) : rooflines(own)),
+          card('sweeps', 'Sweeps', sweeps(own)),
+          card('math', 'Speed against error', speedAgainstError(own)),
+          card('binades', 'Error by binade', errorByBinade(all)),
+          card('energy', 'Energy', energies(own)),
+          card('traces', 'Traces', traces(device, own)),
+          acrossDevices,
   ].filter(Boolean));
   figures.parentNode.hidden = figures.childElementCount === 0;
   drawCards();

@@ -1,9 +1,11 @@
-// The data that report.js and figures.js draw. Words are made here, as for every other format.
+// The data that report.js, figures.js and sweep.js draw. Words are made here, as for every other
+// format.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "report/cells.hpp"
 #include "report/energy.hpp"
@@ -13,8 +15,10 @@
 #include "report/page/html.hpp"
 #include "report/page/report.js.hpp"
 #include "report/page/shell.hpp"
+#include "report/page/sweep.js.hpp"
 #include "report/rankings.hpp"
 #include "results/json_value.hpp"
+#include "results/ranking.hpp"
 
 namespace kerngauge::report {
 namespace {
@@ -101,10 +105,25 @@ Json row_data(const results::Row& row) {
   return data;
 }
 
+/// What only the page of a sweep needs of a row.
+void add_sweep_data(const results::Row& row, const results::Tuning& tuning, Json& data) {
+  if (!is_measured(row)) return;
+  data["time"] = {{"value", row.time->median}, {"text", time_text(row.time->median)}};
+  if (!row.check || !row.check->flaw) data["score"] = written(score_of(row, tuning));
+  data["intensity"] = written(row.rate->intensity);
+  data["roof"] = written(row.rate->arithmetic_limit);
+}
+
+Json sweep_data(const results::Document& document) {
+  if (!document.tuning) return {};
+  return {{"jobAxes", document.tuning->problem_axes}};
+}
+
 Json device_data(const results::Device& device, bool with_host) {
   Json data{{"label", device_label(device.host, device.id, with_host)},
             {"name", device.name},
             {"host", device.host},
+            {"memory", written(device.memory_bytes_per_s)},
             {"software",
              fmt::format("{}{}", device.driver, device.compiler ? ", " + *device.compiler : "")}};
   if (const auto& health = device.health) {
@@ -155,17 +174,25 @@ std::string to_html(const results::Document& document) {
                   {"verdicts", verdicts_text(document)},
                   {"findings", standings_data(document)},
                   {"rankings", ranking_lines(document)},
+                  {"sweep", sweep_data(document)},
                   {"devices", std::move(devices)},
                   {"cases", std::move(cases.list)},
                   {"notes", std::move(notes.list)}};
+  std::unordered_set<const results::Row*> disputed;
+  if (document.tuning) {
+    for (const results::Rivals& job : disputes_in(document))
+      disputed.insert(job.begin(), job.end());
+  }
   const auto row_at = [&](std::size_t i) {
     Json data = row_data(*rows[i].first);
     data["places"] = rows[i].second;
+    if (document.tuning) add_sweep_data(*rows[i].first, *document.tuning, data);
+    if (disputed.contains(rows[i].first)) data.erase("score");
     return data;
   };
-  return page_of("kerngauge report",
-                 results::dumped_with_list(head, "rows", rows.size(), row_at, -1),
-                 {embedded::report_page_figures, embedded::report_page_report});
+  return page_of(
+      "kerngauge report", results::dumped_with_list(head, "rows", rows.size(), row_at, -1),
+      {embedded::report_page_figures, embedded::report_page_sweep, embedded::report_page_report});
 }
 
 }  // namespace kerngauge::report

@@ -8,12 +8,10 @@ namespace kerngauge::suites::kernel {
 /// The axes on which the arrays and their expected values depend.
 Names data_axes(const Spec& spec);
 
-/// Those that change the job, and not how it is done: a scalar, a fill, the work or the size of an
-/// input. With neither of the last two, the size of an output counts too.
+/// Those that change the job, and not how it is done. docs/sweeps.md has the rule.
 std::vector<std::string> problem_axes(const Spec& spec);
 
-/// A warning for each axis that cannot do what its writer must have meant. `code` is the source
-/// with its includes.
-std::vector<std::string> idle_axis_warnings(const Spec& spec, const std::string& code);
+/// A warning for each axis that cannot do what its writer must have meant.
+std::vector<std::string> idle_axis_warnings(const Spec& spec);
 
 }  // namespace kerngauge::suites::kernel

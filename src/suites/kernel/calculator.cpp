@@ -11,10 +11,9 @@ namespace kerngauge::suites::kernel {
 namespace {
 
 using measure::exact_integers;
-using Array = ArraysByName::value_type;
 
 double element_of(void* array, double index) {
-  const auto& [name, values] = *static_cast<const Array*>(array);
+  const auto& [name, values] = *static_cast<const ArraysByName::value_type*>(array);
   if (!(index >= 0 && index < static_cast<double>(values->size())) || index != std::floor(index))
     throw mu::ParserError(
         fmt::format("{} has {} elements, and none at {}", name, values->size(), index));
@@ -108,6 +107,8 @@ mu::Parser& Calculator::parser_for(const Formula& formula) {
   std::unique_ptr<mu::Parser>& kept = parsers_[&formula];
   if (kept) return *kept;
   auto parser = std::make_unique<mu::Parser>();
+  // The point is for names such as x.size.
+  parser->DefineNameChars("0123456789_.abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
   define_operations(*parser);
   Names names = names_in(formula);
   names.insert("i");  // An array's name alone implies it.

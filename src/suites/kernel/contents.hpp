@@ -6,14 +6,13 @@
 
 namespace kerngauge::suites::kernel {
 
-/// Holds each file's type and size against its array. Throws InvalidArgument with the place.
-void check_files(const Spec& spec, const Configuration& configuration);
+/// Holds each file's kind and size against its array. Throws InvalidArgument with the place.
+void check_files(const Configuration& configuration);
 
 /// One for each argument that is an array, in the spec's order.
-std::vector<measure::Operand> operands_of(const Spec& spec, const Configuration& configuration);
+std::vector<measure::Operand> operands_of(const Configuration& configuration);
 
 /// The values of those operands in one input set. Throws InvalidArgument with the place.
-measure::Contents contents_of(const Spec& spec, const Configuration& configuration,
-                              std::uint64_t seed, unsigned set);
+measure::Contents contents_of(const Configuration& configuration, std::uint64_t seed, unsigned set);
 
 }  // namespace kerngauge::suites::kernel

@@ -68,7 +68,7 @@ bool is_constant(const Formula& formula, const Spec& spec) {
   const Names names = names_in(formula);
   return !names.contains("i") &&
          std::ranges::none_of(spec.arguments, [&](const Argument& argument) {
-           return argument.count && names.contains(argument.name);
+           return argument.array() != nullptr && names.contains(argument.name);
          });
 }
 

@@ -1,9 +1,12 @@
 #include "suites/kernel/files.hpp"
 
+#include <elf.h>
 #include <fmt/format.h>
 
+#include <cstring>
 #include <fstream>
 #include <iterator>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -17,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t most_source_bytes = 16 * MiB;
+constexpr std::uint64_t most_compiled_bytes = 256 * MiB;
 constexpr std::size_t longest_directive = 1000;
 constexpr std::size_t most_includes = 10'000;
 
@@ -132,6 +136,18 @@ class Tracer {
   std::vector<fs::path> pending_;
 };
 
+/// The driver takes a cubin without its size, and would read past the end of one that was cut off.
+bool is_whole_elf(const std::string& bytes) {
+  Elf64_Ehdr header{};
+  std::memcpy(&header, bytes.data(), std::min(bytes.size(), sizeof header));
+  const auto is_within = [&](Whole start, Whole count, Whole each) {
+    return start + count * each <= bytes.size();
+  };
+  return bytes.starts_with(ELFMAG) && header.e_machine == EM_CUDA &&
+         is_within(header.e_shoff, header.e_shnum, header.e_shentsize) &&
+         is_within(header.e_phoff, header.e_phnum, header.e_phentsize);
+}
+
 auto reading(const DataFile& file, auto read) {
   try {
     std::ifstream stream = opened(file.path);
@@ -143,33 +159,54 @@ auto reading(const DataFile& file, auto read) {
 
 }  // namespace
 
-std::string read_text(const fs::path& path, std::uint64_t most_bytes) {
+std::string read_bytes(const fs::path& path, std::uint64_t most_bytes) {
   try {
     std::ifstream file = opened(path);
     if (fs::file_size(path) > most_bytes)
       throw InvalidArgument(fmt::format("it is over {} bytes", most_bytes));
-    std::string text(std::istreambuf_iterator<char>(file), {});
-    if (text.find('\0') != std::string::npos)
-      throw InvalidArgument("it is not UTF-8 text; save it as that");
-    if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-    // A line may end in a carriage return alone.
-    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-    std::erase(text, '\r');
-    return text;
+    return {std::istreambuf_iterator<char>(file), {}};
   } catch (const InvalidArgument& cause) {
     throw InvalidArgument(fmt::format("cannot read '{}': {}", path.string(), cause.what()));
   }
 }
 
-TracedSource read_source(const fs::path& path, const CompilerOptions& options) {
-  const std::string suffix = system::lower_case(path.extension().string());
-  if (suffix != ".cl" && suffix != ".cu")
-    throw InvalidArgument("the source must be a .cl or a .cu file");
-  device::Source source{path, read_text(path, most_source_bytes)};
+std::string read_text(const fs::path& path, std::uint64_t most_bytes) {
+  std::string text = read_bytes(path, most_bytes);
+  // NVRTC counts a null at the end of its PTX, and programs that save the text keep that.
+  if (language_by_suffix(path) == device::Language::ptx && text.ends_with('\0')) text.pop_back();
+  if (text.find('\0') != std::string::npos)
+    throw InvalidArgument(
+        fmt::format("cannot read '{}': it is not UTF-8 text; save it as that", path.string()));
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  // A line may end in a carriage return alone.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::erase(text, '\r');
+  return text;
+}
+
+std::optional<device::Language> language_by_suffix(const fs::path& path) {
   using enum device::Language;
-  source.language = suffix == ".cu"                                      ? cuda
-                    : source.text.find("KG_KERNEL") != std::string::npos ? shared_dialect
-                                                                         : opencl;
+  static const std::map<std::string, device::Language> languages{
+      {".cl", opencl}, {".opencl", opencl}, {".cu", cuda},
+      {".cuh", cuda},  {".ptx", ptx},       {".cubin", cubin}};
+  const auto found = languages.find(system::lower_case(path.extension().string()));
+  return found == languages.end() ? std::nullopt : std::optional(found->second);
+}
+
+TracedSource read_source(const fs::path& path, device::Language language,
+                         const CompilerOptions& options) {
+  using enum device::Language;
+  if (language == ptx || language == cubin) {
+    std::string code = language == ptx ? read_text(path, most_compiled_bytes)
+                                       : read_bytes(path, most_compiled_bytes);
+    if (language == cubin && !is_whole_elf(code))
+      throw InvalidArgument(
+          fmt::format("'{}' is not a whole cubin; nvcc -cubin writes one", path.string()));
+    return {{path, code, language, device::fingerprint({code})}, code, {path}};
+  }
+  device::Source source{path, read_text(path, most_source_bytes), language};
+  if (language == opencl && source.text.find("KG_KERNEL") != std::string::npos)
+    source.language = shared_dialect;
   Tracer tracer(source, options);
   std::string all = tracer.trace();
   return {std::move(source), std::move(all), tracer.files()};

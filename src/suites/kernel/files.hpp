@@ -11,6 +11,9 @@ namespace kerngauge::suites::kernel {
 /// cause.
 std::string read_text(const std::filesystem::path& path, std::uint64_t most_bytes);
 
+/// The same for a file of any bytes.
+std::string read_bytes(const std::filesystem::path& path, std::uint64_t most_bytes);
+
 struct TracedSource {
   device::Source source;
   std::string all_text;                      ///< Its own, and that of its includes.
@@ -19,7 +22,10 @@ struct TracedSource {
 
 /// Its includes are looked for beside each file, in the options' folders, and in the current
 /// folder.
-TracedSource read_source(const std::filesystem::path& path, const CompilerOptions& options);
+TracedSource read_source(const std::filesystem::path& path, device::Language language,
+                         const CompilerOptions& options);
+/// Gives nothing for a suffix that does not tell.
+std::optional<device::Language> language_by_suffix(const std::filesystem::path& path);
 
 NpyHeader header_of(const DataFile& file);
 Values values_of(const DataFile& file);

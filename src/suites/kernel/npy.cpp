@@ -32,30 +32,34 @@ std::string_view entry(std::string_view header, std::string_view key) {
 }
 
 NpyHeader of_type(std::string_view text) {
+  using namespace measure;
   const std::string_view code = text.substr(1, text.find(text[0], 1) - 1);
-  for (const measure::Element& type : measure::elements) {
-    if (code.size() == 3 && code[1] == type.name[0] &&
-        code[2] == static_cast<char>('0' + type.bytes))
-      return {type, 1, code[0] == '>'};
+  const std::string_view kind = code.substr(std::min<std::size_t>(code.size(), 1));
+  const bool big_endian = code.starts_with('>');
+  if (kind == "b1") return {boolean};
+  if (kind == "c8" || kind == "c16") return {kind == "c8" ? f32 : f64, 2, big_endian, true};
+  // ml_dtypes writes f1 for e5m2.
+  if (kind == "V1" || kind == "f1" || kind == "V2")
+    return {kind == "V2" ? u16 : u8, 1, big_endian, false, true};
+  for (const Element& type : elements) {
+    if (kind.size() == 2 && kind[0] == type.name[0] && kind[0] != 'b' && kind[0] != 'e' &&
+        kind[1] == static_cast<char>('0' + type.bytes))
+      return {type, 1, big_endian};
   }
-  throw InvalidArgument("its dtype is not a plain float or integer of up to 64 bits");
+  throw InvalidArgument("its dtype is not bool, or a plain float, complex number or integer");
 }
 
-/// Gives the number of sides longer than 1.
-unsigned multiply_sides(std::string_view text, std::uint64_t& count) {
+void read_shape(std::string_view text, NpyHeader& header) {
   const std::size_t close = text.find(')');
   if (text[0] != '(' || close == std::string_view::npos)
     throw InvalidArgument("its shape is not a tuple");
-  unsigned sides = 0;
   for (std::size_t at = 1; (at = text.find_first_not_of(", L", at)) < close;) {
-    std::uint64_t side = 0;
+    std::uint64_t& side = header.shape.emplace_back();
     const auto [end, error] = std::from_chars(&text[at], &text[close], side);
-    if (error != std::errc() || __builtin_mul_overflow(count, side, &count))
+    if (error != std::errc() || __builtin_mul_overflow(header.count, side, &header.count))
       throw InvalidArgument("its shape is not a tuple of sizes");
     at = static_cast<std::size_t>(end - text.data());
-    sides += side > 1 ? 1 : 0;
   }
-  return sides;
 }
 
 }  // namespace
@@ -74,7 +78,8 @@ NpyHeader read_npy_header(std::istream& file) {
   const std::string text = take(file, size);
 
   NpyHeader header = of_type(entry(text, "descr"));
-  if (multiply_sides(entry(text, "shape"), header.count) > 1 &&
+  read_shape(entry(text, "shape"), header);
+  if (std::ranges::count_if(header.shape, [](std::uint64_t side) { return side > 1; }) > 1 &&
       entry(text, "fortran_order").starts_with("True"))
     throw InvalidArgument(
         "it is in Fortran order; save numpy.ascontiguousarray of it, or of its transpose");

@@ -8,9 +8,14 @@
 namespace kerngauge::suites::kernel {
 
 struct NpyHeader {
-  measure::Element type;
-  std::uint64_t count;
-  bool big_endian;
+  measure::Element type;    ///< For complex numbers, the type of their two parts.
+  std::uint64_t count = 1;  ///< Of values of that type.
+  bool big_endian = false;
+  bool is_complex = false;
+  /// NumPy saves a type that it lacks, such as bf16, as bytes with no name. `type` is then
+  /// unsigned.
+  bool is_raw = false;
+  std::vector<std::uint64_t> shape;
 };
 
 /// Holds the header against the size of the rest, and leaves the stream there. Throws

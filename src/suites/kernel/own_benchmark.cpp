@@ -12,32 +12,47 @@ namespace {
 /// Against an answer of its own precision, an output's error may be hidden or doubled.
 std::vector<std::string> notes_on(const Spec& spec) {
   std::vector<std::string> notes;
-  for (const Argument& array : spec.arguments) {
-    if (spec.reference && array.is_output && array.type.is_float() && !is_given(array.expected) &&
-        array.reference_type != measure::f64 &&
-        array.reference_type.precision() <= array.type.precision())
+  for (const Argument& argument : spec.arguments) {
+    const Array* array = argument.array();
+    if (array != nullptr && array->is_output && array->type.is_float() &&
+        !is_given(array->expected) && spec.passes(argument, spec.reference) &&
+        array->reference_type != measure::f64 &&
+        array->reference_type.precision() <= array->type.precision())
       notes.push_back(fmt::format(
           "the error of {} is its distance from a reference in {}, which is not exact itself",
-          array.name, array.reference_type.name));
+          argument.name, array->reference_type.name));
   }
   return notes;
 }
 
-measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& params) {
-  if (!can_run(spec, device))
-    throw Unsupported(
-        fmt::format("{} cannot run {}", device.id, spec.source->path.filename().string()));
-  const Configuration configuration = Configurer(spec).configure(params);
-  const device::Triple& groups = configuration.launch.geometry.groups;
+device::Launch plain_launch(const Launch& launch) {
+  const device::Triple& groups = launch.geometry.groups;
   const double grid = static_cast<double>(groups[0]) * static_cast<double>(groups[1]) *
                       static_cast<double>(groups[2]);
   if (grid > INT32_MAX)
     throw Unsupported(fmt::format("that is {} groups, and a launch has under 2^31", grid));
-  const measure::Amounts amounts{configuration.bytes, configuration.ops, configuration.items};
+  return {launch.program, static_cast<unsigned>(grid)};
+}
+
+measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& params) {
+  if (!can_run(spec, device))
+    throw Unsupported(fmt::format("{} cannot run {}", device.id,
+                                  narrowest_source(spec).path.filename().string()));
+  const Configuration configuration = Configurer(spec).configure(params);
+  const measure::Amounts amounts{configuration.bytes, configuration.ops, configuration.items,
+                                 configuration.spec->unit};
   measure::Work work = amounts.work();
-  work.launch = {configuration.launch.program, static_cast<unsigned>(grid), amounts.cost()};
+  for (const Launch& launch : configuration.launches) {
+    if (!work.steps.empty()) work.other_programs.push_back(launch.program);
+    work.steps.push_back(plain_launch(launch));
+  }
+  work.launch = work.steps[0];
+  work.launch->cost = amounts.cost();
+  if (work.steps.size() == 1) work.steps.clear();
   work.helper_programs = measure::Inspector::programs(device);
-  work.notes = notes_on(spec);
+  for (const Launch& launch : configuration.reference)
+    work.helper_programs.push_back(plain_launch(launch).program);
+  work.notes = notes_on(*configuration.spec);
   work.warnings = spec.warnings;
   work.wants_clean_cache = true;
   work.is_unchecked = spec.unchecked().has_value();
@@ -54,10 +69,17 @@ std::unique_ptr<measure::Workload> prepare(const Spec& spec, Shelf& shelf, const
 
 std::string benchmark_name(const Spec& spec) { return "kernel/" + spec.name; }
 
+const device::Source& narrowest_source(const Spec& spec) {
+  for (const Step* step : spec.all_steps()) {
+    if (step->source->language != device::Language::shared_dialect) return *step->source;
+  }
+  return *spec.steps[0].source;
+}
+
 bool can_run(const Spec& spec, const DeviceInfo& device) {
-  if (spec.source->language == device::Language::shared_dialect)
-    return device::runs_kernels(device);
-  return device.api == (spec.source->language == device::Language::cuda ? Api::cuda : Api::opencl);
+  const device::Language language = narrowest_source(spec).language;
+  if (language == device::Language::shared_dialect) return device::runs_kernels(device);
+  return device.api == (language == device::Language::opencl ? Api::opencl : Api::cuda);
 }
 
 Benchmark own_benchmark(const std::shared_ptr<const Spec>& spec) {

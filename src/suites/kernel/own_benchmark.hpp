@@ -7,6 +7,8 @@
 namespace kerngauge::suites::kernel {
 
 std::string benchmark_name(const Spec& spec);
+/// The source that decides which devices can run the spec.
+const device::Source& narrowest_source(const Spec& spec);
 bool can_run(const Spec& spec, const DeviceInfo& device);
 
 /// It has no axes, because a spec's rows are planned from the spec.

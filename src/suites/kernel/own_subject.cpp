@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "device/backend.hpp"
 #include "suites/kernel/axis_use.hpp"
+#include "suites/kernel/bound_steps.hpp"
 #include "suites/kernel/contents.hpp"
 #include "suites/kernel/signature.hpp"
 #include "suites/launch_axes.hpp"
@@ -16,23 +16,31 @@ using results::Flaw;
 
 class OwnSubject final : public measure::Subject {
  public:
-  OwnSubject(const Spec& spec, Configuration configuration, Shelf& shelf, std::uint64_t seed,
-             bool hot_cache)
-      : spec_(spec),
-        configuration_(std::move(configuration)),
+  OwnSubject(Configuration configuration, std::vector<std::string> warnings, Shelf& shelf,
+             std::uint64_t seed)
+      : configuration_(std::move(configuration)),
+        spec_(*configuration_.spec),
+        warnings_(std::move(warnings)),
         shelf_(shelf),
         sets_(*shelf.sets),
         stage_(sets_.stage()),
-        hot_cache_(hot_cache),
-        kernel_(bound(configuration_.launch, spec.call)) {
-    measure::InputSets::Source source{.contents = [this, seed](unsigned set) {
-      return contents_of(spec_, configuration_, seed, set);
-    }};
-    if (spec.reference) {
-      reference_ = bound(*configuration_.reference, *spec.reference);
-      source.launch_reference = [this] { reference_->launch(stage_.stream().queue()); };
-      source.is_yardstick = !has_one_kernel();
+        hot_cache_(wants_hot_cache(configuration_.params)),
+        kernel_(std::in_place, configuration_, configuration_.launches, stage_) {
+    measure::InputSets::Source source{
+        .contents = [this, seed](unsigned set) { return contents_of(configuration_, seed, set); }};
+    if (!spec_.reference.empty()) {
+      reference_.emplace(configuration_, configuration_.reference, stage_);
+      source.launch_reference = [this] {
+        reference_->load();
+        reference_->launch();
+        reference_->copy_back();
+      };
+      source.is_yardstick = shared_step() == nullptr;
     }
+    if (!source.is_yardstick && spec_.all_steps().size() > 2 && !is_own_reference())
+      warnings_.push_back(
+          fmt::format("the reference launches {} too, so a mistake in that may go unseen",
+                      shared_step()->kernel));
     sets_.serve(std::move(source));
   }
 
@@ -59,12 +67,21 @@ class OwnSubject final : public measure::Subject {
   void reset(unsigned set) override {
     set_ = set;
     stage_.reset(*blaming_the_reference([&] { return &sets_.starts(set); }));
+    kernel_->load();
     if (hot_cache_) stage_.warm();
   }
-  void restore() override { stage_.restore(sets_.starts(set_)); }
-  void launch() override {
+  void restore() override {
+    stage_.restore(sets_.starts(set_));
+    kernel_->reload();
+  }
+  void launch() override { launch_steps(0, spec_.steps.size()); }
+  void launch_steps(std::size_t first, std::size_t end) override {
     is_stage_sound_ = false;
-    kernel_->launch(stage_.stream().queue());
+    kernel_->launch(first, end);
+  }
+  void collect() override {
+    kernel_->copy_back();
+    stage_.sort_unordered(false);
   }
 
   [[nodiscard]] measure::Store output(std::size_t operand) const override {
@@ -80,25 +97,27 @@ class OwnSubject final : public measure::Subject {
     const auto rests_on_it = [](const measure::Operand& operand) {
       return operand.reference_type && !operand.given_type;
     };
-    if (std::ranges::none_of(operands(), rests_on_it) || !has_one_kernel()) return false;
-    const device::Geometry& a = configuration_.launch.geometry;
-    const device::Geometry& b = configuration_.reference->geometry;
-    return a.groups == b.groups && a.local == b.local;
+    const auto is_repeated = [&](const Launch& a) {
+      return std::ranges::any_of(configuration_.reference, [&](const Launch& b) {
+        return have_one_kernel(a, b) && a.step->arguments == b.step->arguments &&
+               a.step->options == b.step->options && a.geometry.groups == b.geometry.groups &&
+               a.geometry.local == b.geometry.local;
+      });
+    };
+    return std::ranges::any_of(operands(), rests_on_it) &&
+           std::ranges::all_of(configuration_.launches, is_repeated);
   }
 
   [[nodiscard]] std::string reference_name() const override {
-    std::set<std::string> names;
-    for (const Argument& array : spec_.arguments) {
-      if (const auto* file = std::get_if<DataFile>(&array.expected)) {
-        names.insert(file->path.filename().string());
-      } else if (is_given(array.expected)) {
-        names.insert("the expression");
-      } else if (array.is_output && spec_.reference) {
-        names.insert("the kernel " + spec_.reference->kernel);
-      }
+    Names names;
+    for (const Argument& argument : spec_.arguments) {
+      if (argument.array() != nullptr && argument.array()->is_output)
+        names.insert(answer_name(argument));
     }
+    names.erase("");
     return names.empty() ? "nothing" : fmt::to_string(fmt::join(names, " and "));
   }
+  [[nodiscard]] std::vector<std::string> warnings() const override { return warnings_; }
 
   [[nodiscard]] std::string remedy_for(Flaw flaw) const override {
     switch (flaw) {
@@ -115,48 +134,53 @@ class OwnSubject final : public measure::Subject {
   }
 
  private:
-  [[nodiscard]] device::Kernel& kernel_of(const Launch& launch) const {
-    return stage_.stream().device().backend().kernel(launch.program);
+  [[nodiscard]] bool have_one_kernel(const Launch& a, const Launch& b) const {
+    device::Backend& backend = stage_.stream().device().backend();
+    return a.step->source->fingerprint == b.step->source->fingerprint &&
+           backend.kernel(a.program).interface.symbol == backend.kernel(b.program).interface.symbol;
   }
 
-  [[nodiscard]] bool has_one_kernel() const {
-    return kernel_of(configuration_.launch).symbol == kernel_of(*configuration_.reference).symbol;
+  /// A step whose kernel the reference launches too. Null if there is none.
+  [[nodiscard]] const Step* shared_step() const {
+    const auto shared =
+        std::ranges::find_first_of(configuration_.launches, configuration_.reference,
+                                   std::bind_front(&OwnSubject::have_one_kernel, this));
+    return shared == configuration_.launches.end() ? nullptr : shared->step;
   }
 
-  [[nodiscard]] std::unique_ptr<device::Binding> bound(const Launch& launch,
-                                                       const Call& call) const {
-    device::OwnArguments arguments;
-    for (std::size_t i = 0, operand = 0; i < spec_.arguments.size(); ++i) {
-      if (spec_.arguments[i].count) {
-        arguments.emplace_back(*stage_.array(operand++, &call != &spec_.call).on_device());
-      } else {
-        arguments.emplace_back(configuration_.scalars[i].bytes);
-      }
+  /// It is empty if nothing checks the output.
+  [[nodiscard]] std::string answer_name(const Argument& output) const {
+    const Origin& expected = output.array()->expected;
+    if (const auto* file = std::get_if<DataFile>(&expected)) return file->path.filename().string();
+    if (is_given(expected)) return "the expression";
+    if (spec_.python)
+      return fmt::format("{}:{}", spec_.python->file.filename().string(), spec_.python->name);
+    if (!spec_.passes(output, spec_.reference)) return "";
+    std::vector<std::string> kernels;
+    for (const Step& step : spec_.reference) {
+      if (std::ranges::count(kernels, step.kernel) == 0) kernels.push_back(step.kernel);
     }
-    try {
-      return stage_.stream().device().backend().bind(kernel_of(launch), launch.geometry, arguments);
-    } catch (const InvalidArgument& cause) {
-      call.place.refuse(cause.what());
-    }
+    return fmt::format("the kernel{} {}", kernels.size() > 1 ? "s" : "", fmt::join(kernels, ", "));
   }
 
-  template <class Step>
-  std::invoke_result_t<Step> blaming_the_reference(const Step& step) {
+  template <class Action>
+  std::invoke_result_t<Action> blaming_the_reference(const Action& action) {
     try {
-      return step();
+      return action();
     } catch (const measure::ReferenceFault& fault) {
       is_stage_sound_ = false;
-      spec_.reference.value().place.refuse(fault.what());
+      spec_.reference.at(0).place.refuse(fault.what());
     }
   }
 
-  const Spec& spec_;
   Configuration configuration_;
+  const Spec& spec_;
+  std::vector<std::string> warnings_;
   Shelf& shelf_;
   measure::InputSets& sets_;
   measure::Stage& stage_;
   bool hot_cache_;
-  std::unique_ptr<device::Binding> kernel_, reference_;
+  std::optional<BoundSteps> kernel_, reference_;
   unsigned set_ = 0;
   bool is_stage_sound_ = true;
 };
@@ -167,11 +191,10 @@ std::unique_ptr<measure::Subject> own_subject(const Spec& spec, Shelf& shelf, co
                                               const results::Params& params, std::uint64_t seed) {
   const Device& device = stream.device();
   Configuration configuration = Configurer(spec).configure(params);
-  check_signature(spec, spec.call,
-                  device.backend().kernel(configuration.launch.program).parameters);
-  if (spec.reference)
-    check_signature(spec, *spec.reference,
-                    device.backend().kernel(configuration.reference->program).parameters);
+  std::vector<std::string> warnings =
+      check_signatures(configuration, [&](const Launch& launch) -> const device::Interface& {
+        return device.backend().kernel(launch.program).interface;
+      });
 
   results::Params key{{"", seed}};
   for (const std::string& axis : data_axes(spec))
@@ -180,12 +203,11 @@ std::unique_ptr<measure::Subject> own_subject(const Spec& spec, Shelf& shelf, co
   if (!shelf.sets || shelf.key != key || shelf.device != device ||
       (is_suspect && !shelf.sets->is_intact())) {
     shelf.sets.reset();
-    shelf.sets.emplace(stream, operands_of(spec, configuration), seed);
+    shelf.sets.emplace(stream, operands_of(configuration), seed);
     shelf.key = std::move(key);
     shelf.device = device;
   }
-  return std::make_unique<OwnSubject>(spec, std::move(configuration), shelf, seed,
-                                      wants_hot_cache(params));
+  return std::make_unique<OwnSubject>(std::move(configuration), std::move(warnings), shelf, seed);
 }
 
 }  // namespace kerngauge::suites::kernel

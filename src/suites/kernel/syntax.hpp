@@ -1,13 +1,9 @@
 // The text of a spec's expressions: its words, and what muparser must be told in another way.
 #pragma once
 
-#include <set>
-
 #include "suites/kernel/spec.hpp"
 
 namespace kerngauge::suites::kernel {
-
-using Names = std::set<std::string>;
 
 /// The words of a formula that are names, whatever they stand for.
 Names names_in(const Formula& formula);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "suites/kernel/c_tokens.hpp"
 #include "system/text.hpp"
 
 namespace kerngauge::suites::kernel {
@@ -29,6 +30,12 @@ const toml::table& table_in(const toml::node& node) {
   return *node.as_table();
 }
 
+std::string checked_name(std::string name, const Place& place) {
+  if (!is_identifier(name))
+    place.refuse(fmt::format("'{}' is not a name of letters, digits and underscores", name));
+  return name;
+}
+
 }  // namespace
 
 toml::table parse_toml(const std::string& text, const std::string& file) {
@@ -54,7 +61,22 @@ std::string text_of(const toml::node& node) {
   return text;
 }
 
+std::string name_in(const toml::node& node) { return checked_name(text_of(node), place_of(node)); }
+
+std::string variable_name(std::string name, const Place& place) {
+  if (name == "i") place.refuse("i is the index of an element; choose another name");
+  return checked_name(std::move(name), place);
+}
+
+std::vector<Formula> formulas_in(const toml::node& node) {
+  std::vector<Formula> formulas;
+  for (const toml::node* item : items_of(node)) formulas.push_back(formula_of(*item));
+  return formulas;
+}
+
 Formula formula_of(const toml::node& node) {
+  if (const auto* truth = node.as_boolean())
+    return {truth->get() ? "1" : "0", place_of(node), truth->get() ? 1 : 0};
   if (const auto* integer = node.as_integer())
     return {fmt::to_string(integer->get()), place_of(node), integer->get()};
   if (const auto* real = node.as_floating_point())
@@ -104,6 +126,15 @@ bool TomlTable::flag(std::string_view key) const {
   const toml::node* node = find(key);
   if (node != nullptr && !node->is_boolean()) place_of(*node).refuse("this must be true or false");
   return node != nullptr && node->as_boolean()->get();
+}
+
+std::size_t TomlTable::place_among(std::string_view key,
+                                   std::initializer_list<std::string_view> words) const {
+  const auto* const found = std::ranges::find(words, system::lower_case(text_of(required(key))));
+  if (found == words.end())
+    place_of(required(key))
+        .refuse(fmt::format("'{}' must be one of {}", key, fmt::join(words, ", ")));
+  return static_cast<std::size_t>(found - words.begin());
 }
 
 void TomlTable::exclude(std::string_view key, std::string_view other) const {
