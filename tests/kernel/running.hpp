@@ -16,6 +16,7 @@ struct Ran : Outcome {
 
   [[nodiscard]] std::vector<std::string> statuses() const {
     std::vector<std::string> all;
+    if (document.is_null()) return {err};
     for (const nlohmann::json& row : document["results"]) all.push_back(row["status"]);
     return all;
   }

@@ -83,8 +83,8 @@ def is_accepted(arguments, folder):
     """A command that measures writes its JSON once it has a plan, and is then stopped."""
     for name in (word for word in arguments if word.endswith(".json")):
         shutil.copy(ROOT / "tests/report/schema_1.json", folder / name)
-    measures = arguments[0] in SHORTER
-    if arguments[0] == "kernel":  # This one writes it after its first row.
+    measures = arguments[0] in SHORTER and "--init" not in arguments
+    if measures and arguments[0] == "kernel":  # This one writes it after its first row.
         arguments = [*arguments, "--set", "n=256"]
     if measures and "--json" not in arguments:
         arguments = [*arguments, "--json", "plan.json"]

@@ -91,7 +91,8 @@ std::vector<Parameter> OwnLoader::parameters_of(Handle function) const {
 void OwnLoader::locate_variables(const Program& program, CudaKernel& kernel) const {
   std::vector<Variable>& variables = kernel.interface.variables;
   if (program.source->language == Language::cubin) {
-    for (const std::string& name : program.variables) variables.push_back({name, name});
+    for (const std::string& name : program.variables)
+      variables.push_back({name, symbol_of_variable(name)});
   }
   for (Variable& variable : variables) {
     const auto names_it = [&](const std::string& name) { return is_name_of(name, variable.name); };

@@ -169,6 +169,17 @@ std::string name_in_source(const std::string& symbol) {
   return name;
 }
 
+std::string symbol_of_variable(std::string_view name) {
+  if (name.find("::") == std::string_view::npos) return std::string(name);
+  std::string symbol = "_ZN";
+  for (std::size_t end = 0; end != std::string_view::npos;
+       name.remove_prefix(std::min(end + 2, name.size()))) {
+    end = name.find("::");
+    symbol += fmt::format("{}{}", name.substr(0, end).size(), name.substr(0, end));
+  }
+  return symbol + 'E';
+}
+
 std::string entry_named(const std::string& name, const std::vector<std::string>& symbols) {
   constexpr std::size_t most_listed = 8;
   if (std::ranges::count(symbols, name) != 0) return name;

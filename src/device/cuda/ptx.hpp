@@ -44,6 +44,9 @@ Variable storage_in(const std::string& declaration);
 /// What the source calls a symbol: "ns::f<int>" for "_ZN2ns1fIiEEvPT_".
 std::string name_in_source(const std::string& symbol);
 
+/// The symbol of a variable: "_ZN2ns1xE" for "ns::x".
+std::string symbol_of_variable(std::string_view name);
+
 /// Finds a kernel by its symbol or by its name in the source. Throws CompileError, with the names
 /// that exist, unless exactly one matches.
 std::string entry_named(const std::string& name, const std::vector<std::string>& symbols);

@@ -78,7 +78,9 @@ def own_files(folder: Path) -> list[str]:
     return [
         str(path)
         for path in paths
-        if folder in path.parents and path.is_file() and not {"site-packages", "lib"} & set(path.relative_to(folder).parts)
+        if folder in path.parents
+        and path.is_file()
+        and not {"site-packages", "lib"} & set(path.relative_to(folder).parts)
     ]
 
 
@@ -114,7 +116,9 @@ def bytes_of(answer: Any, wanted: dict[str, Any]) -> bytes:
     if values.dtype.kind not in "biufcV" or values.dtype.names:
         raise Misfit(f"its answer for {name} is a {type(answer).__name__}, and no array of numbers")
     is_flat = values.ndim < 2 or len(shape) < 2
-    if values.size != np.prod(shape) or not (is_flat or values.squeeze().shape == tuple(side for side in shape if side != 1)):
+    if values.size != np.prod(shape) or not (
+        is_flat or values.squeeze().shape == tuple(side for side in shape if side != 1)
+    ):
         raise Misfit(f"its answer for {name} has the shape {values.shape}, and {name} has {shape}")
     if values.dtype.kind == "c" and dtype.kind != "c":
         raise Misfit(f"its answer for {name} is complex, and {name} is not")
@@ -122,7 +126,9 @@ def bytes_of(answer: Any, wanted: dict[str, Any]) -> bytes:
         converted = values.astype(dtype)
     if dtype.kind in "biu" and (changed := np.flatnonzero(converted != values)).size:
         value = values.flat[changed[0]]
-        raise Misfit(f"its answer has {value} for {name}[{changed[0]}], which {dtype} does not hold")
+        raise Misfit(
+            f"its answer has {value} for {name}[{changed[0]}], which {dtype} does not hold"
+        )
     return bytes(converted.tobytes())
 
 
@@ -143,7 +149,9 @@ def answers_in(result: Any, outputs: list[dict[str, Any]]) -> list[bytes]:
 
 def fault_text(error: BaseException, file: Path, function: Any) -> str:
     """Names the last line of the user's file that was running, or else the function's first."""
-    lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)]
+    lines = [
+        at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)
+    ]
     if isinstance(error, SyntaxError) and error.filename == str(file):
         lines.append(error.lineno)
     with contextlib.suppress(AttributeError):
