@@ -33,7 +33,13 @@ using CompiledByIdentity = std::map<std::string, Compiled>;
 Compiled compiled(const device::Program& program, const DeviceInfo& device) {
   try {
     const auto code = compile_own(program, device, device::cuda::Nvrtc::newest(), any_driver);
-    return {code.interface_of(program), code.usage_of(program), code.compiler};
+    const std::optional<device::cuda::Usage> usage = code.usage_of(program);
+    const std::uint64_t shared = program.pool_bytes + (usage ? usage->shared_bytes : 0);
+    if (program.block > device.max_block_threads || shared > device.local_bytes)
+      throw Unsupported(fmt::format(
+          "a block has {} threads and {} bytes of shared memory, and may have {} and {}",
+          program.block, shared, device.max_block_threads, device.local_bytes));
+    return {code.interface_of(program), usage, code.compiler};
   } catch (const Unsupported& refusal) {
     return {.refusal = refusal.what()};
   } catch (const device::CompileError& error) {

@@ -58,7 +58,8 @@ void add_later_files(const Spec& spec, OwnFile& own) {
 OwnFile own_spec(const OwnRequest& request) {
   if (request.reference)
     throw InvalidArgument("--reference is for a Python file; a spec names its own reference");
-  const Spec spec = suites::kernel::read_spec(request.file);
+  const Spec spec =
+      suites::kernel::read_spec(request.file, suites::kernel::Python::run, request.options.timeout);
   if (const auto place = spec.unchecked(); place && !request.options.unchecked)
     place->refuse(
         "nothing checks the output; give it expect, expect_file or a reference, or pass "

@@ -44,6 +44,18 @@ TEST_P(Arguments, AStructHasThePaddingOfC) {
                  "k.toml:5: 's' is a struct of 24 bytes, and argument 1 of weigh is");
 }
 
+TEST_P(Arguments, AStructsFloatsMustLieWhereTheSourceHasThem) {
+  expect_refusal(run_spec(edited(weigh_spec, {{"\"f32\", value = [2", "\"i32\", value = [2"}})),
+                 "k.toml:5: the source's struct has f32 at byte 20, and 's' does not");
+  expect_refusal(run_spec(edited(weigh_spec, {{"\"u64\"", "\"f64\""}})),
+                 "k.toml:5: 's' has f64 at byte 8");
+  const std::string in_doubt = "#if 0\ntypedef int real;\n#else\ntypedef float real;\n#endif\n";
+  write_file(box / "other.cl", in_doubt + edited(std::string(embedded::kernel_jobs.text),
+                                                 {{"float weights", "real weights"}}));
+  EXPECT_THAT(run_spec(edited(weigh_spec, {{"jobs.cl", "other.cl"}})).statuses(),
+              ElementsAre("ok"));
+}
+
 TEST_P(Arguments, PythonGetsStructsComplexNumbersAndBools) {
   if (!has_numpy(box)) GTEST_SKIP() << "it needs NumPy";
   write_file(box / "ref.py",
@@ -101,6 +113,26 @@ TEST_P(Arguments, ImagesAreReadAndWrittenAsTheSpecSays) {
   if (is_cuda()) return;  // CUDA's textures are all one type.
   expect_refusal(run_edited({{"[\"2 * n\", \"2 * n\"]", "\"4 * n * n\""}}),
                  "k.toml:12: 'picture' is an input image1d_t of f32, and argument 1");
+}
+
+TEST_P(Arguments, EachImageIsReadWithItsOwnSettings) {
+  write_file(box / "k.cl",
+             "kernel void f(read_only image1d_t p, read_only image1d_t q, sampler_t of_p, "
+             "sampler_t of_q, global float* y) { y[0] = read_imagef(p, of_p, -1.0f).x; y[1] = "
+             "read_imagef(q, of_q, -1.0f).x; }");
+  write_file(box / "k.cu",
+             "__global__ void f(cudaTextureObject_t p, cudaTextureObject_t q, float* y) { y[0] = "
+             "tex1D<float>(p, -1); y[1] = tex1D<float>(q, -1); }");
+  const Ran ran = run_spec(fmt::format("source = \"k.{}\"", is_cuda() ? "cu" : "cl") + R"(
+kernel = "f"
+global = 1
+local = 1
+arg = [
+  { name = "p", type = "f32", image = 4, channels = 4, fill = [1, 2] },
+  { name = "q", type = "f32", image = 4, channels = 4, address = "border", fill = [1, 2] },
+  { name = "y", type = "f32", count = 2, expect = "i == 0 ? p[0] : 0" },
+])");
+  EXPECT_THAT(ran.statuses(), ElementsAre("ok")) << ran.err;
 }
 
 TEST_P(Arguments, AnImageMayLieInABuffer) {

@@ -112,6 +112,15 @@ TEST_F(OwnCuda, NvccCompilesOnceUntilAFileThatItReadChanges) {
   EXPECT_THAT(box.run(command).out, HasSubstr("#error changed"));
 }
 
+TEST_F(OwnCuda, AnOverloadedKernelIsChosenByItsSymbol) {
+  write_doubling(box, {{"k.cl", "k.cu"}});
+  write_file(box / "k.cu",
+             "__global__ void doubling(int, float*, float*) {} __global__ void doubling() {}");
+  EXPECT_THAT(compile().out, HasSubstr("_Z8doublingiPfS_"));
+  write_file(box / "k.toml", edited(read_file(box / "k.toml"), {{"doubling", "_Z8doublingiPfS_"}}));
+  expect_compiles();
+}
+
 TEST_F(OwnCuda, OnlyTheFirstErrorsAreShown) {
   write_look_up(box);
   std::string broken = "__global__ void look_up() {\n";
@@ -141,6 +150,8 @@ axes = { most = [255, 24] })");
   const std::string table = compile().out;
   EXPECT_THAT(table, ContainsRegex("\n +[6-9][0-9] +0 +0 +40 +100 [^\n]*most=255"));
   EXPECT_THAT(table, ContainsRegex("\n +24 +[1-9][0-9]+ +[1-9][0-9]+ +40 +100 [^\n]*most=24"));
+  write_file(box / "k.toml", edited(read_file(box / "k.toml"), {{"100", "1000000"}}));
+  EXPECT_THAT(compile().out, HasSubstr("too large"));
 }
 
 TEST_F(OwnCuda, ASymbolMustFitItsVariable) {

@@ -44,11 +44,11 @@ TEST(FirstSpecs, FollowTypedefsTemplatesStructsAndMacros) {
 #endif
 #define TAPS 5
 typedef double real;
-struct Box { char a, b; real c[2]; };
+struct alignas(16) Box { char a, b; real c[2][2]; };
 __constant__ float2 taps[TAPS];
 // __global__ void no(int a) {}
 namespace outer { template <typename T, int N = 8> static __global__ void __launch_bounds__(N * 2)
-f(const real* __restrict__ x, T* n, Box box, float4 v, unsigned long long, bool i) { n[blockIdx.y] = 0; } })");
+f(const real* __restrict__ x, T* n, Box box, float4 v, long unsigned int, bool i) { n[blockIdx.y] = 0; } })");
   write_file(box / "k.toml", suites::kernel::first_spec(box / "k.cu", {}, box / "."));
   const auto spec = suites::kernel::read_spec(box / "k.toml");
   EXPECT_EQ(spec.steps[0].kernel, "outer::f<float, 8>");
@@ -63,7 +63,7 @@ f(const real* __restrict__ x, T* n, Box box, float4 v, unsigned long long, bool 
   std::vector<std::size_t> sizes;
   for (const auto& argument : made.arguments)
     sizes.push_back(argument.count + argument.value.size());
-  EXPECT_THAT(sizes, testing::ElementsAre(16, 16, 24, 16, 8, 1, 10));
+  EXPECT_THAT(sizes, testing::ElementsAre(16, 16, 48, 16, 8, 1, 10));
 }
 
 TEST(FirstSpecs, ComeOrAreRefusedWhateverTheSource) {

@@ -33,12 +33,14 @@ KG_KERNEL twice(u32 n, KG_GLOBAL const element* x, KG_GLOBAL element* y) {
 #endif
 
 typedef struct {
+  short shift;
+  float weights[2];
+} Line;
+
+typedef struct {
   u8 is_on;
   u64 n;
-  struct {
-    short shift;
-    float weights[2];
-  } line;
+  Line line;
   u8 last;
 } Settings;
 

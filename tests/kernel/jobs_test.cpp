@@ -77,6 +77,14 @@ TEST_P(Jobs, AReferenceThatSharesTheirCodeIsNoProof) {
   const Ran same = run_spec(two_passes_against(both_passes));
   EXPECT_EQ(same.row()["status"], "unchecked");
   EXPECT_EQ(same.row()["check"]["flaw"], "own-reference");
+  const std::string apart =
+      edited(both_passes, {{"\"sums\"", "\"room\""}, {"\"sums\"", "\"room\""}});
+  EXPECT_EQ(
+      run_spec(edited(two_passes_against(apart),
+                      {{"arg = [",
+                        R"(arg = [{ name = "room", type = "u32", count = 8, scratch = true },)"}}))
+          .row()["check"]["flaw"],
+      "own-reference");
   const Ran part = run_spec(two_passes_against(
       R"({ kernel = "sum_all", global = 1, local = 1, args = ["n", "x", "total"] })"));
   EXPECT_THAT(part.row()["warnings"], Contains(HasSubstr("the reference launches sum_all too")));
@@ -98,10 +106,16 @@ TEST_P(Jobs, AStepThatDoesNotFitIsRefusedWithItsLine) {
 TEST_P(Jobs, APythonReferenceFollowsSizesAndInputs) {
   if (!has_numpy(box)) GTEST_SKIP() << "it needs NumPy";
   write_file(box / "turning.py", "def turned(x): return x[::-1]\n");
-  write_file(box / "ref.py",
-             "from turning import turned\ndef answer(x, n, unused=1):\n  print('noise')\n  assert "
-             "n == x.size\n  return {'y': turned(x)}\n");
-  const Ran ran = run_spec(reverse_spec, "--set n=64,96 --set FAULT=0,1");
+  write_file(box / "ref.py", R"py(
+def answer(x, n, truth, factor, unused=1):
+    from turning import turned
+    print("noise")
+    assert n == x.size and n**20 > 2**64 and truth is False and factor == 1.5
+    return {"y": turned(x)}
+)py");
+  const Ran ran =
+      run_spec(edited(reverse_spec, {{"FAULT", R"(truth = "false", factor = "1.5f", FAULT)"}}),
+               "--set n=64,96 --set FAULT=0,1");
   ASSERT_THAT(ran.statuses(), ElementsAre("ok", "wrong", "ok", "wrong")) << ran.err;
   EXPECT_EQ(ran.row()["check"]["reference"], "ref.py:answer");
   EXPECT_GT(ran.row()["check"]["input_sets"], 1);
@@ -128,6 +142,8 @@ TEST_P(Jobs, APythonReferenceThatFailsIsNamedWithItsLine) {
     write_file(box / "ref.py", code);
     expect_refusal(run_spec(reverse_spec), "k.toml:5: " + words);
   }
+  write_file(box / "ref.py", "import signal\nsignal.pause()");
+  expect_refusal(run("k.toml --timeout 10ms"), "k.toml:5: the file had not loaded after 0.1 s");
 }
 
 TEST_P(Jobs, AnOutputInAnyOrderIsAMultiset) {

@@ -46,6 +46,9 @@ TEST(Best, IsHeldAgainstTheBestOfItsJobWhateverTheNamesAndAxes) {
 }
 
 TEST(Best, OfAnotherJobIsNoMatch) {
+  results::Document larger = sweep_of({tried(1, {{"m", 1U}})}, "m");
+  larger.results[0].rate->value *= 64;
+  EXPECT_THAT(verdict_on_best(larger), HasSubstr("nothing is shared"));
   EXPECT_THAT(verdict_on_best(sweep_of({tried(1, {{"n", 3U}, {"B", 32U}})})),
               HasSubstr("FAIL at a threshold of 5%: nothing is shared"));
   EXPECT_THAT([] { verdict_on_best(test::document_of({tried(1, {})})); },

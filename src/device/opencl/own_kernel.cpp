@@ -21,14 +21,26 @@ cl::Buffer sub_buffer_of(const Buffer& buffer) {
       ->buffer.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part);
 }
 
-/// The last image before `next`, or else the first after it.
-const ClImage& image_near(const OwnArguments& arguments, OwnArguments::const_iterator next) {
-  Image* near = nullptr;
-  for (auto at = arguments.begin(); at != arguments.end() && (at < next || near == nullptr); ++at) {
-    if (const auto* image = std::get_if<Image*>(&*at)) near = *image;
+/// For each sampler, the image whose settings it gets. They pair up in order if there are as many
+/// images that are read. Otherwise it is the last such image before the sampler, or else the first.
+std::vector<const ClImage*> images_of_samplers(std::span<const Parameter> parameters,
+                                               const OwnArguments& arguments) {
+  std::vector<const ClImage*> read;
+  std::vector<const ClImage*> nearest;
+  for (auto argument = arguments.begin(); const Parameter& parameter : parameters) {
+    if (parameter.kind == Parameter::Kind::sampler)
+      nearest.push_back(read.empty() ? nullptr : read.back());
+    if (parameter.kind == Parameter::Kind::sampler ||
+        parameter.kind == Parameter::Kind::local_pointer)
+      continue;
+    const auto* image = std::get_if<Image*>(&*argument++);
+    if (image != nullptr && !parameter.is_written)
+      read.push_back(static_cast<const ClImage*>(*image));
   }
-  if (near == nullptr) throw InvalidArgument("the kernel takes a sampler, and no image");
-  return static_cast<const ClImage&>(*near);
+  if (nearest.empty() || nearest.size() == read.size()) return read;
+  if (read.empty()) throw InvalidArgument("the kernel takes a sampler, and no image to read");
+  std::ranges::replace(nearest, nullptr, read[0]);
+  return nearest;
 }
 
 class ClBinding final : public Binding {
@@ -43,11 +55,13 @@ class ClBinding final : public Binding {
     auto argument = arguments.begin();
     auto shared = geometry.shared.begin();
     const std::vector<Parameter>& parameters = built.interface.parameters;
+    const std::vector<const ClImage*> images = images_of_samplers(parameters, arguments);
+    auto sampled = images.begin();
     for (cl_uint i = 0; i < parameters.size(); ++i) {
       if (parameters[i].kind == Parameter::Kind::local_pointer) {
         kernel_.setArg(i, cl::Local(std::max<std::uint64_t>(*shared++, 1)));
       } else if (parameters[i].kind == Parameter::Kind::sampler) {
-        kernel_.setArg(i, image_near(arguments, argument).sampler());
+        kernel_.setArg(i, (*sampled++)->sampler());
       } else {
         set(i, *argument++);
       }

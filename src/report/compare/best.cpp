@@ -50,8 +50,8 @@ results::Rows best_rows(const results::Rows& rows, const results::Tuning& tuning
 std::vector<Both<const results::Row*>> pair_best(Both<results::Rows> rows,
                                                  Both<const results::Tuning*> tunings) {
   const Both<const results::Params*> axes{&rows.before.at(0)->params, &rows.after.at(0)->params};
-  // An axis that only one side has may have been renamed, so first its value must match another's.
-  // Failing that, the jobs must be of one extent.
+  // An axis that only one side has may have been renamed, so the jobs must then be of one extent.
+  // At first its value must match another's too.
   const auto key_of = [&](const results::Row& row, bool by_extent) {
     std::map<std::string, results::Value> shared;
     std::multiset<results::Value> others;
@@ -64,7 +64,7 @@ std::vector<Both<const results::Row*>> pair_best(Both<results::Rows> rows,
         others.insert(value);
       }
     }
-    return std::tuple(shared, others, by_extent ? extent_of(row) : "");
+    return std::tuple(shared, others, by_extent || !others.empty() ? extent_of(row) : "");
   };
   std::vector<Both<const results::Row*>> pairs;
   for (const bool by_extent : {false, true}) {

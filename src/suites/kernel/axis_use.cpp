@@ -151,7 +151,7 @@ std::vector<std::string> idle_axis_warnings(const Spec& spec) {
   const Names in_formulas = names_in_formulas(spec);
   Words words;
   bool sees_all = true;
-  std::set<const std::string*> read;
+  std::set<const SourceText*> read;
   for (const Step* step : spec.all_steps()) {
     const device::Language language = step->source->language;
     if (language == device::Language::ptx || language == device::Language::cubin) continue;
@@ -160,10 +160,10 @@ std::vector<std::string> idle_axis_warnings(const Spec& spec) {
       std::erase(option, '"');  // Quotes may only keep a macro's text together.
       words.add(option);
     }
-    if (!read.insert(step->all_text.get()).second) continue;
-    words.add(*step->all_text);
+    if (!read.insert(step->text.get()).second) continue;
+    words.add(step->text->all());
     // Code that was not read, or that pastes words together, may use any macro.
-    sees_all &= step->source->is_traced && step->all_text->find("##") == std::string::npos;
+    sees_all &= step->source->is_traced && step->text->all().find("##") == std::string::npos;
   }
   std::vector<std::string> warnings;
   for (const Axis& axis : spec.axes) {

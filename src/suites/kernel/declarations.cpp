@@ -71,6 +71,7 @@ class DeclarationReader {
     if (line.size() == 2 && line[0] == "ifndef") guarded_ = line[1];
     if (line.size() < 3 || line[0] != "define" || has(line, "(")) return;
     const bool is_new = found_.aliases.emplace(line[1], joined(line.subspan(2))).second;
+    if (!is_new || line[1] == guarded_) found_.doubtful.insert(line[1]);
     if (is_new && line[1] == guarded_ && line.size() == 3 &&
         line[2].find_first_not_of("0123456789") == std::string::npos)
       found_.tunable_macros.emplace_back(line[1], line[2]);
@@ -80,7 +81,8 @@ class DeclarationReader {
   void read_code(TokenRun code) {
     for (std::size_t i = 0, first = 0; i < code.size(); ++i) {
       if (code[i] != ";" && code[i] != "{" && code[i] != "}") continue;
-      const std::vector<std::string> head = without_attributes(code.subspan(first, i - first));
+      const TokenRun written = code.subspan(first, i - first);
+      const std::vector<std::string> head = without_attributes(written);
       if (code[i] == "}" && !scopes_.empty()) scopes_.pop_back();
       if (code[i] == ";") read_statement(head);
       if (code[i] == "{" && (has(head, "namespace") || (head.size() == 1 && head[0] == "extern"))) {
@@ -89,7 +91,12 @@ class DeclarationReader {
       } else if (code[i] == "{") {
         const TokenRun body = enclosed(code, i, "}");
         i += body.size() + 1;
-        read_definition(head, body, i + 1 < code.size() ? code[i + 1] : "");
+        if (has(head, "struct") && !has(head, "(")) {
+          read_members(head[0] == "typedef" && i + 1 < code.size() ? code[i + 1] : head.back(),
+                       written, body);
+        } else {
+          read_kernel(head, written, body);
+        }
       }
       first = i + 1;
     }
@@ -97,33 +104,12 @@ class DeclarationReader {
 
  private:
   [[nodiscard]] Declared declared_by(TokenRun run) const {
-    static const std::set<std::string> qualifiers{"const",
-                                                  "volatile",
-                                                  "restrict",
-                                                  "__restrict",
-                                                  "__restrict__",
-                                                  "__grid_constant__",
-                                                  "static",
-                                                  "struct",
-                                                  "__device__",
-                                                  "__constant__",
-                                                  "KG_GLOBAL",
-                                                  "__global",
-                                                  "global",
-                                                  "__constant",
-                                                  "constant",
-                                                  "__local",
-                                                  "local",
-                                                  "__read_only",
-                                                  "read_only",
-                                                  "__write_only",
-                                                  "write_only",
-                                                  "__read_write",
-                                                  "read_write",
-                                                  "std",
-                                                  ":",
-                                                  "*",
-                                                  "&"};
+    static const std::vector<std::string> qualifiers =
+        CTokens(
+            "const volatile restrict __restrict __restrict__ __grid_constant__ static struct "
+            "__device__ __constant__ KG_GLOBAL __global global __constant constant __local local "
+            "__read_only read_only __write_only write_only __read_write read_write std : * &")
+            .code;
     Declared declared{.usual = joined(run.subspan(std::min(place_in(run, "=") + 1, run.size())))};
     run = run.first(place_in(run, "="));
     std::vector<std::string> sides;
@@ -144,14 +130,16 @@ class DeclarationReader {
     declared.is_local = has(run, "__local") || has(run, "local");
     std::vector<std::string> words;
     std::ranges::remove_copy_if(run, std::back_inserter(words),
-                                [](const auto& word) { return qualifiers.contains(word); });
+                                [](const auto& word) { return has(qualifiers, word); });
     if (words.size() > 1 && is_identifier(words.back())) {
       declared.name = words.back();
       words.pop_back();
     }
     declared.type = joined(words);
-    for (unsigned hop = 0; hop < most_alias_hops && found_.aliases.contains(declared.type); ++hop)
+    for (unsigned hop = 0; hop < most_alias_hops && found_.aliases.contains(declared.type); ++hop) {
+      declared.is_doubtful |= found_.doubtful.contains(declared.type);
       declared.type = found_.aliases.at(declared.type);
+    }
     return declared;
   }
 
@@ -164,32 +152,49 @@ class DeclarationReader {
   /// In `float a, b;` the second has the type of the first.
   [[nodiscard]] std::vector<Declared> variables_in(TokenRun statement) const {
     std::vector<Declared> list = list_in(statement);
-    for (std::size_t i = 1; i < list.size(); ++i)
+    for (std::size_t i = 1; i < list.size(); ++i) {
       list[i].name = std::exchange(list[i].type, list[0].type);
+      list[i].is_doubtful = list[0].is_doubtful;
+    }
     return list;
+  }
+
+  void add_alias(const std::string& name, const Declared& of) {
+    if (of.is_pointer || !of.length.empty()) return;
+    if (!found_.aliases.emplace(name, of.type).second || of.is_doubtful)
+      found_.doubtful.insert(name);
   }
 
   void read_statement(TokenRun statement) {
     if (statement.size() < 3) return;
     if (statement[0] == "using" && statement[2] == "=") {
-      found_.aliases.emplace(statement[1], declared_by(statement.subspan(3)).type);
+      add_alias(statement[1], declared_by(statement.subspan(3)));
     } else if (statement[0] == "typedef") {
       const Declared alias = declared_by(statement.subspan(1));
-      if (!alias.is_pointer) found_.aliases.emplace(alias.name, alias.type);
+      add_alias(alias.name, alias);
     } else if (has(statement, "__constant__") && !has(statement, "=") &&
                !has(statement, "extern")) {
       std::ranges::move(variables_in(statement), std::back_inserter(found_.constants));
     }
   }
 
-  void read_definition(TokenRun head, TokenRun body, const std::string& next) {
-    if (has(head, "struct") && !has(head, "(")) {
-      std::vector<Declared>& members = found_.structs[head[0] == "typedef" ? next : head.back()];
-      for (const TokenRun member : parted_at(body, ";")) {
-        if (!has(member, "(")) std::ranges::move(variables_in(member), std::back_inserter(members));
-      }
-      return;
+  /// `written` is what comes before the body, attributes included.
+  void read_members(const std::string& name, TokenRun written, TokenRun body) {
+    StructDefinition definition;
+    for (const TokenRun member : parted_at(body, ";")) {
+      if (!has(member, "("))
+        std::ranges::move(variables_in(member), std::back_inserter(definition.members));
     }
+    for (const char* word : {"alignas", "__align__", "aligned"})
+      definition.alignment = std::max<std::uint64_t>(
+          definition.alignment,
+          std::strtoull(joined(enclosed(written, place_in(written, word) + 1, ")")).c_str(),
+                        nullptr, 10));
+    if (!found_.structs.emplace(name, std::move(definition)).second || has(written, "template"))
+      found_.doubtful.insert(name);
+  }
+
+  void read_kernel(TokenRun head, TokenRun written, TokenRun body) {
     const TokenRun templated =
         has(head, "template") ? enclosed(head, place_in(head, "<"), ">") : TokenRun();
     const TokenRun rest = templated.empty() ? head : TokenRun(templated.end(), head.end());
@@ -202,6 +207,9 @@ class DeclarationReader {
                               list_in(templated), list_in(enclosed(rest, open, ")"))});
     std::erase_if(found_.kernels.back().parameters,
                   [](const Declared& one) { return one.type == "void" && !one.is_pointer; });
+    for (const TokenRun side :
+         parted_at(enclosed(written, place_in(written, "reqd_work_group_size") + 1, ")"), ","))
+      found_.kernels.back().group.push_back(joined(side));
     read_body(body, found_.kernels.back());
   }
 
@@ -231,6 +239,27 @@ Declarations::Declarations(std::string_view code) {
   DeclarationReader reader(*this);
   for (const std::vector<std::string>& line : tokens.directives) reader.read_directive(line);
   reader.read_code(tokens.code);
+}
+
+std::uint64_t Declarations::count_of(const Declared& declared) const {
+  constexpr std::uint64_t most = 1U << 24;
+  std::uint64_t count = 1;
+  for (const std::string& token : CTokens(declared.length).code) {
+    if (token == "(" || token == ")" || token == "*") continue;
+    const std::string& number =
+        aliases.contains(token) && !doubtful.contains(token) ? aliases.at(token) : token;
+    if (number.find_first_not_of("0123456789") != std::string::npos) return 0;
+    count *= std::min<std::uint64_t>(std::strtoull(number.c_str(), nullptr, 10), most);
+    if (count >= most) return 0;
+  }
+  return count;
+}
+
+const Declarations& SourceText::declarations() const {
+  // The source's own text comes first, and its declarations need those of its includes.
+  const std::size_t own = std::min(all_.find('\0'), all_.size());
+  return declarations_.get(
+      [&] { return Declarations(all_.substr(own) + '\n' + all_.substr(0, own)); });
 }
 
 }  // namespace kerngauge::suites::kernel

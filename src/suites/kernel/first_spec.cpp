@@ -72,8 +72,12 @@ class SpecWriter {
     lines += todo(std::array{R"(global = "n")", R"(global = ["n", "n"])",
                              R"(global = ["n", "n", "n"])"}[sides],
                   "the threads of the whole launch");
-    lines += todo(std::array{"local = 256", "local = [16, 16]", "local = [8, 8, 4]"}[sides],
-                  "the threads of one group");
+    std::vector<std::string> group =
+        std::array<std::vector<std::string>, 3>{{{"256"}, {"16", "16"}, {"8", "8", "4"}}}[sides];
+    if (kernel_.group.size() == 3)
+      std::ranges::transform(std::span(kernel_.group).first(group.size()), group.begin(),
+                             quoted_for_toml);
+    lines += todo(fmt::format("local = [{}]", fmt::join(group, ", ")), "the threads of one group");
     const auto locals =
         static_cast<std::size_t>(std::ranges::count_if(kernel_.parameters, &Declared::is_local));
     if (locals != 0 || kernel_.has_dynamic_shared)
@@ -129,35 +133,19 @@ class SpecWriter {
     const std::string& name = declared.type;
     if (std::ranges::count(kernel_.template_parameters, name, &Declared::name) != 0)
       return Numbers{"{" + name + "}"};
-    if (const auto type = type_named(name))
-      return Numbers{std::string(type->name()), 1, 0, type->element.is_float()};
-    if (name == "dim3") return Numbers{"u32", 3, 4, false};
-    for (const unsigned lanes : {16, 2, 3, 4, 8}) {
-      const std::string suffix = fmt::to_string(lanes);
-      const auto type = name.ends_with(suffix)
-                            ? type_named(name.substr(0, name.size() - suffix.size()))
-                            : std::nullopt;
-      if (!type) continue;
-      // Three lanes take the room of four in OpenCL, and are aligned as one in CUDA.
-      const unsigned bytes = type->element.bytes;
-      const unsigned room = lanes == 3 && !is_cuda_ ? 4 : lanes;
-      return Numbers{std::string(type->name()), room,
-                     !is_cuda_    ? room * bytes
-                     : lanes == 3 ? bytes
-                                  : std::min(lanes * bytes, 16U),
-                     type->element.is_float()};
-    }
-    return std::nullopt;
+    const std::optional<Lanes> lanes = lanes_named(name, is_cuda_);
+    if (!lanes) return std::nullopt;
+    return Numbers{std::string(lanes->type.name()), lanes->count, lanes->alignment,
+                   lanes->type.element.is_float()};
   }
 
   /// An array's length as an expression, with the source's macros replaced.
   [[nodiscard]] std::string length_of(const Declared& declared) const {
+    if (const std::uint64_t count = source_.count_of(declared); count != 0)
+      return fmt::to_string(count);
     std::string length;
     for (const std::string& token : CTokens(declared.length).code)
       length += source_.aliases.contains(token) ? "(" + source_.aliases.at(token) + ")" : token;
-    while (length.starts_with('(') &&
-           length.find_first_not_of("(0123456789)") == std::string::npos && length.ends_with(')'))
-      length = length.substr(1, length.size() - 2);
     return length;
   }
 
@@ -228,20 +216,20 @@ class SpecWriter {
     if (const auto members = source_.structs.find(declared.type);
         members != source_.structs.end() && depth < deepest_guessed_struct) {
       std::string fields = "fields = [";
-      for (const Declared& member : members->second) {
+      for (const Declared& member : members->second.members) {
         if (++fields_ > most_guessed_fields) break;
         fields += fmt::format("{}{{ name = {}, {} }},", depth == 0 ? "\n  " : " ",
                               quoted_for_toml(member.name),
                               fmt::join(entries_of(member, depth + 1), ", "));
       }
-      return {fields + (depth == 0 ? "\n]" : " ]")};
+      fields += depth == 0 ? "\n]" : " ]";
+      if (members->second.alignment == 1) return {fields};
+      return {fmt::format("align = {}", members->second.alignment), fields};
     }
     const Numbers numbers = numbers_of(declared).value_or(Numbers{"i32", 1, 0, false});
     std::vector entries{fmt::format("type = \"{}\"", numbers.type)};
     const std::size_t count =
-        numbers.lanes *
-        std::clamp<std::size_t>(std::strtoull(length_of(declared).c_str(), nullptr, 10), 1,
-                                most_guessed_fields);
+        numbers.lanes * std::clamp<std::size_t>(source_.count_of(declared), 1, most_guessed_fields);
     const bool is_size =
         !numbers.is_float && (numbers.type.ends_with("32") || numbers.type.ends_with("64"));
     if (numbers.lanes > 1) entries.push_back(fmt::format("align = {}", numbers.alignment));
@@ -270,12 +258,9 @@ std::string first_spec(const std::filesystem::path& source,
   if (language != Language::cuda && language != Language::opencl)
     throw InvalidArgument(fmt::format("--init reads a .cu, .cuh, .cl or .opencl file, and not '{}'",
                                       source.string()));
-  const TracedSource traced =
-      read_source(source, *language, CompilerOptions({}, {}, language == Language::cuda));
-  // The includes follow the source's own text, and its declarations need theirs first.
-  const std::size_t own = std::min(traced.all_text.find('\0'), traced.all_text.size());
-  const Declarations declarations(traced.all_text.substr(own) + '\n' +
-                                  traced.all_text.substr(0, own));
+  const SourceText code(
+      read_source(source, *language, CompilerOptions({}, {}, language == Language::cuda)).all_text);
+  const Declarations& declarations = code.declarations();
   std::vector<std::string> names;
   for (const KernelDefinition& definition : declarations.kernels) names.push_back(definition.name);
   const auto chosen = std::ranges::find_if(

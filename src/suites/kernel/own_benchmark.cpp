@@ -25,6 +25,18 @@ std::vector<std::string> notes_on(const Spec& spec) {
   return notes;
 }
 
+std::vector<std::string> warnings_on(const Spec& spec) {
+  std::vector<std::string> warnings = spec.warnings;
+  const auto is_unordered = [](const Argument& one) {
+    return one.array() != nullptr && one.array()->is_unordered;
+  };
+  if (std::ranges::count_if(spec.arguments, is_unordered) > 1)
+    warnings.emplace_back(
+        "each output in any order is sorted by itself, so nothing checks which of their values "
+        "belong together");
+  return warnings;
+}
+
 device::Launch plain_launch(const Launch& launch) {
   const device::Triple& groups = launch.geometry.groups;
   const double grid = static_cast<double>(groups[0]) * static_cast<double>(groups[1]) *
@@ -53,7 +65,7 @@ measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& 
   for (const Launch& launch : configuration.reference)
     work.helper_programs.push_back(plain_launch(launch).program);
   work.notes = notes_on(*configuration.spec);
-  work.warnings = spec.warnings;
+  work.warnings = warnings_on(spec);
   work.wants_clean_cache = true;
   work.is_unchecked = spec.unchecked().has_value();
   return work;

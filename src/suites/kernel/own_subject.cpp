@@ -37,7 +37,7 @@ class OwnSubject final : public measure::Subject {
       };
       source.is_yardstick = shared_step() == nullptr;
     }
-    if (!source.is_yardstick && spec_.all_steps().size() > 2 && !is_own_reference())
+    if (!source.is_yardstick && !is_own_reference())
       warnings_.push_back(
           fmt::format("the reference launches {} too, so a mistake in that may go unseen",
                       shared_step()->kernel));
@@ -97,9 +97,16 @@ class OwnSubject final : public measure::Subject {
     const auto rests_on_it = [](const measure::Operand& operand) {
       return operand.reference_type && !operand.given_type;
     };
+    const auto are_alike = [&](std::size_t a, std::size_t b) {
+      const auto is_scratch = [](const Argument& one) {
+        return one.array() != nullptr && one.array()->is_scratch;
+      };
+      return a == b || (is_scratch(spec_.arguments[a]) && is_scratch(spec_.arguments[b]));
+    };
     const auto is_repeated = [&](const Launch& a) {
       return std::ranges::any_of(configuration_.reference, [&](const Launch& b) {
-        return have_one_kernel(a, b) && a.step->arguments == b.step->arguments &&
+        return have_one_kernel(a, b) &&
+               std::ranges::equal(a.step->arguments, b.step->arguments, are_alike) &&
                a.step->options == b.step->options && a.geometry.groups == b.geometry.groups &&
                a.geometry.local == b.geometry.local;
       });

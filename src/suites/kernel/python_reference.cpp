@@ -1,6 +1,7 @@
 #include "suites/kernel/python_reference.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,8 +51,12 @@ std::optional<Values> widened_for_numpy(const Values& values) {
 json json_of_axis(const results::Value& value) {
   if (const auto* whole = std::get_if<std::uint64_t>(&value)) return *whole;
   const std::string& word = std::get<std::string>(value);
-  const json number = json::parse(word, nullptr, false);
-  return number.is_number() ? number : json(word);
+  if (const std::optional<bool> truth = truth_in(word)) return *truth;
+  const std::optional<double> number = number_in(value);
+  if (!number || !std::isfinite(*number)) return word;
+  const bool is_whole = word.find('.') == std::string::npos && *number == std::floor(*number) &&
+                        std::abs(*number) < measure::exact_integers;
+  return is_whole ? json(static_cast<std::int64_t>(*number)) : json(*number);
 }
 
 /// The header of a request, and the values that follow it.
@@ -88,7 +93,7 @@ PythonReference::Process::~Process() {
   waitpid(id, nullptr, 0);
 }
 
-PythonReference::PythonReference(const Spec& spec)
+PythonReference::PythonReference(const Spec& spec, Seconds patience)
     : place_(spec.python->place), process_(started_python(*spec.python)) {
   json greeting{
       {"function", spec.python->name}, {"inputs", json::array()}, {"axes", json::array()}};
@@ -99,6 +104,12 @@ PythonReference::PythonReference(const Spec& spec)
   }
   for (const Axis& axis : spec.axes) greeting["axes"].push_back(axis.name);
   send(system::bytes_of(greeting.dump()));
+  pollfd answering{.fd = process_.socket, .events = POLLIN};
+  if (TEMP_FAILURE_RETRY(
+          poll(&answering, 1, static_cast<int>(std::min(1e3 * patience.count(), 1e9)))) == 0)
+    place_.refuse(
+        fmt::format("the file had not loaded after {:g} s; if it is only slow, raise --timeout",
+                    patience.count()));
   const json answer = json::parse(reply());
   parameters_ = answer.at("parameters");
   for (const std::string file : answer.at("files")) files_.emplace_back(file);

@@ -3,18 +3,19 @@
 
 #include "suites/kernel/configuration.hpp"
 #include "system/spawn.hpp"
+#include "system/stopwatch.hpp"
 
 namespace kerngauge::suites::kernel {
 
 /// Whatever goes wrong in the user's file throws InvalidArgument with the file and the line.
 class PythonReference {
  public:
-  /// Starts Python, and runs the file of the spec's reference.
-  explicit PythonReference(const Spec& spec);
+  /// Starts Python, and runs the file of the spec's reference, which may take up to `patience`.
+  PythonReference(const Spec& spec, Seconds patience);
 
   /// The arguments and axes that the function takes.
   [[nodiscard]] const Names& parameters() const { return parameters_; }
-  /// The modules that the file imported from its own folder.
+  /// The modules that the file may import from its own folder.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
   /// The answer for each output that has no other, by name. Floating-point ones are in f64.

@@ -195,7 +195,7 @@ class SpecText {
 
 }  // namespace
 
-Spec read_spec(const fs::path& path, Python python) {
+Spec read_spec(const fs::path& path, Python python, Seconds timeout) {
   const std::string text = read_text(path, most_spec_bytes);
   const auto reader = std::make_shared<SpecText>(path, text);
   Spec spec = reader->read({});
@@ -207,7 +207,7 @@ Spec read_spec(const fs::path& path, Python python) {
   if (text_axes.empty()) require_kernels(spec);
   spec.fingerprint = fingerprint_of(text, spec);
   if (spec.python && python == Python::run)
-    spec.python->running = std::make_shared<PythonReference>(spec);
+    spec.python->running = std::make_shared<PythonReference>(spec, 10 * timeout);
   spec.warnings = idle_axis_warnings(spec);
   if (!text_axes.empty()) {
     spec.variant_for = [reader, text_axes,

@@ -127,7 +127,7 @@ class StepReader {
         TracedSource traced = read_source(path, *language, options);
         traced.source.compiler = inherited.compiler;
         cache_[key] = {std::make_shared<device::Source>(std::move(traced.source)),
-                       std::make_shared<std::string>(std::move(traced.all_text)),
+                       std::make_shared<SourceText>(std::move(traced.all_text)),
                        std::move(traced.files)};
       } catch (const InvalidArgument& cause) {
         place_of(node).refuse(cause.what());
@@ -135,7 +135,7 @@ class StepReader {
     }
     const ReadSource& read = cache_[key];
     step.source = read.source;
-    step.all_text = read.all_text;
+    step.text = read.text;
     if (met_.insert(&read).second)
       spec_.files.insert(spec_.files.end(), read.files.begin(), read.files.end());
     step.has_texture_references = *language == Language::cuda &&
@@ -145,7 +145,7 @@ class StepReader {
                                                                argument.array() != nullptr &&
                                                                argument.array()->image;
                                                       }) &&
-                                  declares_texture_references(*read.all_text);
+                                  declares_texture_references(read.text->all());
   }
 
   Placeholders& placeholders_;
@@ -218,10 +218,11 @@ void read_steps(const TomlTable& root, Placeholders& placeholders, SourceCache& 
 
 void require_kernels(const Spec& spec) {
   for (const Step* step : spec.all_steps()) {
-    const std::string& text = *step->all_text;
+    const std::string& text = step->text->all();
     std::string name = system::trimmed(step->kernel.substr(0, step->kernel.find('<')));
     name.erase(0, name.rfind(':') + 1);
-    const bool made_up = !step->source->is_traced || text.find("##") != std::string::npos ||
+    const bool made_up = name.starts_with("_Z") || !step->source->is_traced ||
+                         text.find("##") != std::string::npos ||
                          std::ranges::any_of(step->options, [&](const auto& option) {
                            return option.find(name) != std::string::npos;
                          });

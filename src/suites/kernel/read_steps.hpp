@@ -10,7 +10,7 @@ namespace kerngauge::suites::kernel {
 /// A source that has been read with its includes.
 struct ReadSource {
   std::shared_ptr<const device::Source> source;
-  std::shared_ptr<const std::string> all_text;
+  std::shared_ptr<const SourceText> text;
   std::vector<std::filesystem::path> files;
 };
 

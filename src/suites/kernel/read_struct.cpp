@@ -2,33 +2,11 @@
 
 #include <bit>
 
-#include "system/sizes.hpp"
-
 namespace kerngauge::suites::kernel {
 namespace {
 
-/// All of CUDA's constant memory.
-constexpr std::uint64_t most_struct_bytes = 64 * KiB;
 constexpr std::ptrdiff_t deepest_struct = 16;
 constexpr std::size_t longest_field_name = 1000;
-
-void append_member(Struct member, Struct& whole) {
-  const std::uint64_t offset = round_up(whole.bytes, member.alignment);
-  for (Scalar& scalar : member.scalars) {
-    scalar.offset += offset;
-    whole.scalars.push_back(std::move(scalar));
-  }
-  for (Pointer& pointer : member.pointers) {
-    pointer.offset += offset;
-    whole.pointers.push_back(std::move(pointer));
-  }
-  whole.bytes = offset + member.bytes;
-  whole.alignment = std::max(whole.alignment, member.alignment);
-}
-
-Struct single(const std::string& name, const Element& type, const Formula& value) {
-  return {.scalars = {{name, type, value}}, .bytes = type.bytes, .alignment = type.bytes};
-}
 
 Struct numbers_in(const TomlTable& table, const std::string& name, const Type& type) {
   const toml::node& node = table.required("value");
@@ -36,7 +14,7 @@ Struct numbers_in(const TomlTable& table, const std::string& name, const Type& t
   if (values.empty() || (type.is_complex && values.size() > 2))
     place_of(node).refuse(type.is_complex ? "a complex value is [real, imaginary]"
                                           : "the list of values is empty");
-  if (!type.is_complex && !node.is_array()) return single(name, type.element, values[0]);
+  if (!type.is_complex && !node.is_array()) return Struct::of({name, type.element, values[0]});
   Struct numbers;
   if (type.is_complex) {
     values.resize(2, {"0", place_of(node), 0});
@@ -44,7 +22,7 @@ Struct numbers_in(const TomlTable& table, const std::string& name, const Type& t
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string part = !type.is_complex ? fmt::to_string(i) : i == 0 ? "real" : "imag";
-    append_member(single(fmt::format("{}.{}", name, part), type.element, values[i]), numbers);
+    numbers.append(Struct::of({fmt::format("{}.{}", name, part), type.element, values[i]}));
   }
   return numbers;
 }
@@ -90,14 +68,14 @@ Struct struct_in(const TomlTable& table, const std::string& name, Placeholders& 
       const std::string own = given != nullptr ? name_in(*given) : fmt::to_string(taken.size());
       if (!taken.insert(own).second)
         field.place().refuse(fmt::format("two fields are named '{}'", own));
-      append_member(struct_in(field, fmt::format("{}.{}", name, own), placeholders), whole);
+      whole.append(struct_in(field, fmt::format("{}.{}", name, own), placeholders));
+      if (whole.bytes > most_struct_bytes) break;
     }
     if (taken.empty()) place_of(*fields).refuse("a struct needs a field");
   } else {
     whole = numbers_in(table, name, type_in(table.required("type"), placeholders));
   }
-  whole.alignment = std::max(whole.alignment, alignment_in(table));
-  whole.bytes = round_up(whole.bytes, whole.alignment);
+  whole.finish(alignment_in(table));
   if (whole.bytes > most_struct_bytes)
     table.place().refuse(fmt::format("a struct has up to {} bytes", most_struct_bytes));
   return whole;

@@ -3,6 +3,7 @@
 Each message is its size in eight bytes, and then its bytes. python_reference.cpp is the other side.
 """
 
+import ast
 import contextlib
 import ctypes
 import importlib.util
@@ -12,7 +13,7 @@ import signal
 import socket
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -71,17 +72,28 @@ def parameters_of(function: Callable[..., Any], inputs: list[str], axes: list[st
     return names
 
 
-def own_files(folder: Path) -> list[str]:
-    """The modules that were imported from the reference's folder, and not from an installation."""
-    files = [vars(module).get("__file__") for module in list(sys.modules.values()) if module]
-    paths = [Path(file).resolve() for file in files if isinstance(file, str)]
-    return [
-        str(path)
-        for path in paths
-        if folder in path.parents
-        and path.is_file()
-        and not {"site-packages", "lib"} & set(path.relative_to(folder).parts)
-    ]
+def imported_by(file: Path, folder: Path) -> Iterator[Path]:
+    """The files in `folder` that an import anywhere in `file` may lead to, even in a function."""
+    for node in ast.walk(ast.parse(file.read_bytes(), file)):
+        if isinstance(node, ast.Import):
+            start, names = folder, [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            start = file.joinpath(*[".."] * node.level).resolve() if node.level else folder
+            names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
+        else:
+            continue
+        for parts in (name.strip(".").split(".") for name in names):
+            for path in (start.joinpath(*parts[: k + 1]) for k in range(len(parts))):
+                yield from filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.py"))
+
+
+def own_files(file: Path) -> list[str]:
+    """The modules that the file may import from its own folder."""
+    found = [file]
+    for each in found:
+        with contextlib.suppress(SyntaxError):  # Importing it will tell.
+            found += sorted(set(imported_by(each, file.parent)) - set(found))
+    return [str(path) for path in found[1:]]
 
 
 def gathered(tree: Any) -> Any:
@@ -104,7 +116,7 @@ def inputs_of(request: dict[str, Any]) -> dict[str, Any]:
         for name in path:
             branch = branch.setdefault(name, {})
         values = np.frombuffer(receive(), given["dtype"]).reshape(given["shape"])
-        branch[last] = values if given["shape"] else values[()]
+        branch[last] = values if given["shape"] else values.item()
     return {name: gathered(branch) for name, branch in tree.items()}
 
 
@@ -168,7 +180,7 @@ def main() -> None:
     try:
         function = load(file, greeting["function"])
         parameters = parameters_of(function, greeting["inputs"], greeting["axes"])
-        send({"parameters": parameters, "files": own_files(file.resolve().parent)})
+        send({"parameters": parameters, "files": own_files(file.absolute())})
     except BaseException as error:
         return send({"fault": fault_text(error, file, function)})
     while True:

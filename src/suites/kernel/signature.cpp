@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "suites/kernel/declared_layout.hpp"
 #include "suites/kernel/type_names.hpp"
 
 namespace kerngauge::suites::kernel {
@@ -65,6 +66,45 @@ std::string description_of(const Argument& argument, const Launch& launch) {
                      image_type_of(*array->image), type);
 }
 
+/// The floats and the pointers must lie where the source has them. Integers may be split or joined.
+void check_fields(const Argument& argument, const std::optional<Struct>& declared) {
+  if (!declared) return;
+  if (argument.array() != nullptr) {
+    if (declared->pointers.empty() && !argument.array()->image)
+      argument.place.refuse(fmt::format(
+          "'{}' is an array, and the kernel takes a struct with no pointer", argument.name));
+    return;
+  }
+  const auto wide_floats_in = [](std::span<const Scalar> scalars) {
+    std::map<std::uint64_t, std::string_view> types;
+    for (const Scalar& scalar : scalars) {
+      if (scalar.type.is_float() && scalar.type.bytes >= 4) types[scalar.offset] = scalar.type.name;
+    }
+    return types;
+  };
+  auto given = wide_floats_in(argument.scalars());
+  for (const Pointer& pointer : argument.pointers()) {
+    if (std::ranges::count(declared->pointers, pointer.offset, &Pointer::offset) == 0)
+      given[pointer.offset] = "a pointer";
+  }
+  const auto wanted = wide_floats_in(declared->scalars);
+  const auto [ours, theirs] = std::ranges::mismatch(given, wanted);
+  if (ours == given.end() && theirs == wanted.end()) return;
+  if (theirs == wanted.end() || (ours != given.end() && ours->first < theirs->first))
+    argument.place.refuse(fmt::format("'{}' has {} at byte {}, and the source's struct does not",
+                                      argument.name, ours->second, ours->first));
+  argument.place.refuse(fmt::format("the source's struct has {} at byte {}, and '{}' does not",
+                                    theirs->second, theirs->first, argument.name));
+}
+
+bool takes(const Parameter& parameter, const Argument& argument, const Launch& launch) {
+  if (const Array* array = argument.array())
+    return takes(parameter, *array, type_for(*array, launch),
+                 launch.step->source->language != device::Language::opencl);
+  const auto* members = std::get_if<Struct>(&argument.kind);
+  return members != nullptr ? takes(parameter, *members) : takes(parameter, argument.scalars()[0]);
+}
+
 void check_parameters(const Spec& spec, const Launch& launch, const device::Interface& interface) {
   const Step& step = *launch.step;
   const auto locals = static_cast<std::size_t>(
@@ -80,12 +120,11 @@ void check_parameters(const Spec& spec, const Launch& launch, const device::Inte
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Parameter& parameter = parameters[i];
     const Argument& argument = spec.arguments[step.arguments[i]];
-    const auto* members = std::get_if<Struct>(&argument.kind);
-    const Array* array = argument.array();
-    if (array != nullptr     ? takes(parameter, *array, type_for(*array, launch), !is_opencl)
-        : members != nullptr ? takes(parameter, *members)
-                             : takes(parameter, argument.scalars()[0]))
+    if (takes(parameter, argument, launch)) {
+      if (parameter.kind != Kind::pointer && parameter.bytes && !parameter.is_float.has_value())
+        check_fields(argument, layout_of_parameter(step, i, *parameter.bytes));
       continue;
+    }
     argument.place.refuse(fmt::format("'{}' is {}, and argument {} of {} is {}{}", argument.name,
                                       description_of(argument, launch), i + 1, step.kernel,
                                       parameter.is_written ? "a written " : "",
@@ -112,6 +151,8 @@ void check_variable(const Argument& argument, const Instance& instance, const La
            variable.alignment.value_or(type.bytes) >= type.bytes;
     description += fmt::format(" in {} bytes", instance.count * type.bytes);
   }
+  if (fits && std::holds_alternative<Struct>(argument.kind))
+    check_fields(argument, layout_of_constant(*launch.step, variable.name, variable.bytes));
   if (fits) return;
   argument.place.refuse(
       fmt::format("'{}' is {}, and the variable {} is {} of {} bytes{}", argument.name, description,

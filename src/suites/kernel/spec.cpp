@@ -2,7 +2,33 @@
 
 #include <algorithm>
 
+#include "system/sizes.hpp"
+
 namespace kerngauge::suites::kernel {
+
+Struct Struct::of(Scalar scalar) {
+  const unsigned size = scalar.type.bytes;
+  return {.scalars = {std::move(scalar)}, .bytes = size, .alignment = size};
+}
+
+void Struct::append(Struct member) {
+  const std::uint64_t offset = round_up(bytes, member.alignment);
+  for (Scalar& scalar : member.scalars) {
+    scalar.offset += offset;
+    scalars.push_back(std::move(scalar));
+  }
+  for (Pointer& pointer : member.pointers) {
+    pointer.offset += offset;
+    pointers.push_back(std::move(pointer));
+  }
+  bytes = offset + member.bytes;
+  alignment = std::max(alignment, member.alignment);
+}
+
+void Struct::finish(std::uint64_t least_alignment) {
+  alignment = std::max(alignment, least_alignment);
+  bytes = round_up(bytes, alignment);
+}
 
 std::span<const Scalar> Argument::scalars() const {
   if (const auto* scalar = std::get_if<Scalar>(&kind)) return {scalar, 1};

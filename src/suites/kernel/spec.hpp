@@ -8,6 +8,7 @@
 #include "device/launch.hpp"
 #include "measure/judge/operand.hpp"
 #include "results/params.hpp"
+#include "suites/kernel/declarations.hpp"
 
 namespace kerngauge::suites::kernel {
 
@@ -69,7 +70,16 @@ struct Struct {
   std::vector<Pointer> pointers;
   std::uint64_t bytes = 0;
   std::uint64_t alignment = 1;
+
+  static Struct of(Scalar scalar);
+  /// Puts the member at the next offset that its alignment allows.
+  void append(Struct member);
+  /// Raises the alignment to this, and pads the end.
+  void finish(std::uint64_t least_alignment);
 };
+
+/// All of CUDA's constant memory.
+inline constexpr std::uint64_t most_struct_bytes = 65536;
 
 struct Array {
   Element type;  ///< For complex numbers, the type of their two parts.
@@ -107,7 +117,7 @@ struct Step {
   std::vector<Formula> global, local, shared;
   std::vector<std::size_t> arguments;  ///< Their places among the spec's.
   std::shared_ptr<const device::Source> source;
-  std::shared_ptr<const std::string> all_text;  ///< The source with all its includes.
+  std::shared_ptr<const SourceText> text;
   std::vector<std::string> options;
   bool has_texture_references = false;
 };

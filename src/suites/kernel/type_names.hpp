@@ -23,4 +23,13 @@ inline bool is_pixel_type(const measure::Element& type) {
 /// Letter case does not matter. Gives nothing for an unknown name.
 std::optional<Type> type_named(std::string_view name);
 
+/// A number, or a vector such as `float4`.
+struct Lanes {
+  Type type;
+  unsigned count = 1;  ///< With any lane that only pads it.
+  unsigned alignment = 1;
+};
+
+std::optional<Lanes> lanes_named(std::string_view name, bool is_cuda);
+
 }  // namespace kerngauge::suites::kernel
