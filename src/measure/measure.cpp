@@ -58,8 +58,8 @@ results::Rate rate_of(const Job& job, double seconds) {
     rate.limit = job.work.amount / bound->time.count();
     rate.limit_basis = std::move(bound->basis);
   }
-  if (job.work.wants_clean_cache && rate.unit == "op/s") {
-    if (cost->memory_bytes > 0) rate.intensity = job.work.amount / cost->memory_bytes;
+  if (job.work.intensity) {
+    rate.intensity = job.work.intensity;
     if (const auto bound =
             least_time(job.device.info(), {.unit = cost->unit, .unit_ops = cost->unit_ops}, false))
       rate.arithmetic_limit = job.work.amount / bound->time.count();

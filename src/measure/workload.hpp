@@ -42,6 +42,8 @@ struct Work {
   /// The row's limit and the text that explains it, for work whose limit does not follow from a
   /// cost.
   std::optional<std::pair<double, std::string>> limit;
+  /// A user's operations for each byte, which place the row on the roofline.
+  std::optional<double> intensity;
   /// Never flush L2 for this row, even with cache=cold.
   bool hot_cache = false;
   /// Flush L2 by reading instead of writing. Like a profiler's flush, that leaves no dirty lines to

@@ -61,6 +61,15 @@ TEST_P(Jobs, StepsAreCheckedTogetherAndTimedAloneToo) {
       << "how the job is split makes no other job";
 }
 
+TEST_P(Jobs, TheirIntensityGoesByTheirBytesOrElseByTheirArrays) {
+  for (const auto& [work, intensity] :
+       {std::pair{"ops = 8008, bytes = 1001", 8}, {"ops = 8008", 2}}) {
+    const Ran ran =
+        run_spec(edited(two_pass_spec, {{"#reference", fmt::format("work = {{ {} }}", work)}}));
+    EXPECT_EQ(ran.row()["rate"]["intensity"], intensity);
+  }
+}
+
 TEST_P(Jobs, AReferenceMayHaveItsOwnFileAndArguments) {
   write_file(box / "plain.txt",
              "KG_KERNEL sum_all(KG_GLOBAL u32* to, KG_GLOBAL u32* x, u32 n) { for (*to = 0; n > "

@@ -91,12 +91,7 @@ class DeclarationReader {
       } else if (code[i] == "{") {
         const TokenRun body = enclosed(code, i, "}");
         i += body.size() + 1;
-        if (has(head, "struct") && !has(head, "(")) {
-          read_members(head[0] == "typedef" && i + 1 < code.size() ? code[i + 1] : head.back(),
-                       written, body);
-        } else {
-          read_kernel(head, written, body);
-        }
+        read_definition(head, written, body, i + 1 < code.size() ? code[i + 1] : "");
       }
       first = i + 1;
     }
@@ -178,7 +173,15 @@ class DeclarationReader {
     }
   }
 
-  /// `written` is what comes before the body, attributes included.
+  /// `written` is the head with its attributes, and `next` the token after the body.
+  void read_definition(TokenRun head, TokenRun written, TokenRun body, const std::string& next) {
+    if (has(head, "struct") && !has(head, "(")) {
+      read_members(head[0] == "typedef" ? next : head.back(), written, body);
+    } else {
+      read_kernel(head, written, body);
+    }
+  }
+
   void read_members(const std::string& name, TokenRun written, TokenRun body) {
     StructDefinition definition;
     for (const TokenRun member : parted_at(body, ";")) {

@@ -4,6 +4,7 @@
 
 #include "measure/judge/judge.hpp"
 #include "measure/own_work.hpp"
+#include "suites/kernel/contents.hpp"
 #include "suites/kernel/own_subject.hpp"
 
 namespace kerngauge::suites::kernel {
@@ -46,6 +47,17 @@ device::Launch plain_launch(const Launch& launch) {
   return {launch.program, static_cast<unsigned>(grid)};
 }
 
+/// The bytes that a launch moves if it reads each filled array once, and writes each output once.
+double bytes_of_arrays(const Configuration& configuration) {
+  double bytes = 0;
+  for (const measure::Operand& array : operands_of(configuration)) {
+    const int passes =
+        (array.is_filled ? 1 : 0) + (array.role == measure::Operand::Role::output ? 1 : 0);
+    bytes += passes * static_cast<double>(array.bytes());
+  }
+  return std::max(bytes, 1.0);
+}
+
 measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& params) {
   if (!can_run(spec, device))
     throw Unsupported(fmt::format("{} cannot run {}", device.id,
@@ -64,6 +76,9 @@ measure::Work work_of(const Spec& spec, const DeviceInfo& device, const Params& 
   work.helper_programs = measure::Inspector::programs(device);
   for (const Launch& launch : configuration.reference)
     work.helper_programs.push_back(plain_launch(launch).program);
+  if (amounts.ops)
+    work.intensity =
+        *amounts.ops / (amounts.bytes ? *amounts.bytes : bytes_of_arrays(configuration));
   work.notes = notes_on(*configuration.spec);
   work.warnings = warnings_on(spec);
   work.wants_clean_cache = true;
