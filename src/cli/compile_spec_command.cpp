@@ -24,8 +24,8 @@ struct Compiled {
   std::optional<device::cuda::Usage> usage;
   std::string compiler;
   std::string refusal;  ///< Empty if it compiled.
-  bool is_error =
-      false;  ///< Otherwise a refusal only means that the kernel does not fit the device.
+  /// Without this, a refusal only means that the kernel does not fit the device.
+  bool is_error = false;
 };
 
 using CompiledByIdentity = std::map<std::string, Compiled>;

@@ -133,6 +133,7 @@ void serve(const suites::Catalog& catalog, measure::Options options, int parent)
   fcntl(system::child_descriptor, F_SETFD, FD_CLOEXEC);
   Channel channel(system::child_descriptor);
   const auto tell = [&](double share) { channel.send(std::to_string(share)); };
+  tell(0);  // The parent may allow more time for starting than for a row.
   while (!channel.closed()) {
     const auto line = channel.receive(std::chrono::minutes(1));
     if (!line) continue;

@@ -207,7 +207,8 @@ Spec read_spec(const fs::path& path, Python python, Seconds timeout) {
   if (text_axes.empty()) require_kernels(spec);
   spec.fingerprint = fingerprint_of(text, spec);
   if (spec.python && python == Python::run)
-    spec.python->running = std::make_shared<PythonReference>(spec, 10 * timeout);
+    spec.python->running =
+        std::make_shared<PythonReference>(spec, timeouts_to_load_python * timeout);
   spec.warnings = idle_axis_warnings(spec);
   if (!text_axes.empty()) {
     spec.variant_for = [reader, text_axes,

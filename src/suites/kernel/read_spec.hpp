@@ -9,7 +9,10 @@ namespace kerngauge::suites::kernel {
 /// With `run`, the spec's Python reference is started, which runs the user's file.
 enum class Python : std::uint8_t { run, leave };
 
-/// Throws InvalidArgument with the file and the line. Python may take ten times `timeout` to load.
+/// A Python reference may import torch, so loading it may take this many timeouts.
+inline constexpr unsigned timeouts_to_load_python = 10;
+
+/// Throws InvalidArgument with the file and the line.
 Spec read_spec(const std::filesystem::path& path, Python python = Python::run,
                Seconds timeout = Seconds(30));
 
