@@ -28,6 +28,11 @@ std::string first_errors_in(const std::string& log) {
   return shown;
 }
 
+void require_shared_fits(const std::string& log) {
+  if (log.find("uses too much shared data") != std::string::npos)
+    throw Unsupported(first_errors_in(log));
+}
+
 bool is_name_of(std::string_view name, std::string_view whole) {
   return whole == name ||
          (whole.ends_with(name) && whole.substr(0, whole.size() - name.size()).ends_with("::"));

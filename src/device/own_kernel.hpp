@@ -14,6 +14,10 @@ namespace kerngauge::device {
 
 enum class Language : std::uint8_t { opencl, cuda, shared_dialect, ptx, cubin };
 
+constexpr bool is_compiled(Language language) {
+  return language == Language::ptx || language == Language::cubin;
+}
+
 /// With `either`, nvcc compiles what NVRTC refuses.
 enum class CudaCompiler : std::uint8_t { either, nvrtc, nvcc };
 
@@ -35,6 +39,8 @@ class CompileError : public DeviceError {
 
 /// The first errors in a compiler's log, without the warnings before them.
 std::string first_errors_in(const std::string& log);
+/// Throws Unsupported if ptxas says in this log that the kernel has too much shared memory.
+void require_shared_fits(const std::string& log);
 
 /// A kernel's parameter, as far as the compiler describes it. In CUDA, a structure of eight bytes
 /// may hold a pointer, and a texture is an integer of eight bytes.

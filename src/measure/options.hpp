@@ -8,6 +8,10 @@
 
 namespace kerngauge::measure {
 
+/// Compiling a user's file with nvcc or loading it in Python can take minutes, so either may last
+/// this many timeouts.
+inline constexpr unsigned timeouts_to_load = 10;
+
 struct Options {
   Seconds min_time{0.2};
   Seconds timeout{30};

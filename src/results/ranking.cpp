@@ -15,14 +15,6 @@ std::optional<double> joules_of(const Row& row) {
   return row.energy->per_unit * work_of(row);
 }
 
-Params problem_of(const Row& row, const Tuning& tuning) {
-  Params problem = row.params;
-  std::erase_if(problem, [&](const auto& param) {
-    return std::ranges::count(tuning.problem_axes, param.first) == 0;
-  });
-  return problem;
-}
-
 bool is_within_noise(const Row& row, const Row& best, const Tuning& tuning) {
   if (tuning.objective == "energy") return *joules_of(row) <= (1 + energy_noise) * *joules_of(best);
   return row.time->median <= time_noise * best.time->median ||
@@ -75,6 +67,14 @@ std::vector<Placing> front_of(Rivals rivals) {
 }
 
 }  // namespace
+
+Params problem_of(const Row& row, const Tuning& tuning) {
+  Params problem = row.params;
+  std::erase_if(problem, [&](const auto& param) {
+    return std::ranges::count(tuning.problem_axes, param.first) == 0;
+  });
+  return problem;
+}
 
 std::optional<double> score_of(const Row& row, const Tuning& tuning) {
   if (tuning.objective == "energy") return joules_of(row);

@@ -10,6 +10,9 @@ namespace kerngauge::results {
 /// Rows that do the same job on the same device.
 using Rivals = std::vector<const Row*>;
 
+/// The params that say which job the row does.
+Params problem_of(const Row& row, const Tuning& tuning);
+
 /// The row's time or energy for one launch; nothing if it has none.
 std::optional<double> score_of(const Row& row, const Tuning& tuning);
 

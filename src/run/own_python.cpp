@@ -11,9 +11,6 @@
 namespace kerngauge::run {
 namespace {
 
-/// Loading a file may build an extension with nvcc, which takes minutes.
-constexpr unsigned timeouts_to_load = 10;
-
 /// With `-m`, the current folder would come first on the path, and could hide the package.
 constexpr const char* worker_code = R"(import sys
 sys.path[:] = filter(None, sys.path)
@@ -23,8 +20,10 @@ main())";
 
 WorkerCommand python_worker(const OwnRequest& request) {
   const std::string python = system::python_program();
-  WorkerCommand command{
-      python, {python, "-c", worker_code, "--file=" + request.file}, timeouts_to_load, false};
+  WorkerCommand command{python,
+                        {python, "-c", worker_code, "--file=" + request.file},
+                        measure::timeouts_to_load,
+                        false};
   if (request.reference) command.arguments.push_back("--reference=" + *request.reference);
   return command;
 }

@@ -73,7 +73,7 @@ OwnFile own_spec(const OwnRequest& request) {
               .is_traced = std::ranges::all_of(
                   spec.all_steps(), [](const auto* step) { return step->source->is_traced; })};
   add_later_files(spec, own);
-  if (spec.python) own.worker.timeouts_to_start = suites::kernel::timeouts_to_load_python;
+  if (spec.python) own.worker.timeouts_to_start = measure::timeouts_to_load;
   own.worker.arguments.push_back("--spec=" + request.file);
   own.worker.arguments.push_back("--fingerprint=" + spec.fingerprint);
   return own;

@@ -40,9 +40,6 @@ class OwnKernels : device::Resource {
   const measure::Work& work_;
 };
 
-/// nvcc may take minutes over a file of templates, so compiling may last this many timeouts.
-constexpr int timeouts_to_compile = 10;
-
 void read_pace(const std::string& line, measure::Options& options) {
   double min_time = 0;
   double give_up = 0;
@@ -116,7 +113,7 @@ void compile_ahead(const suites::Catalog& catalog, const Device& device,
     const std::size_t now = done;
     if (std::exchange(told, now) != now) {
       watch = {};
-    } else if (!has_own || watch.elapsed() > (timeouts_to_compile - 1) * timeout) {
+    } else if (!has_own || watch.elapsed() > (measure::timeouts_to_load - 1) * timeout) {
       continue;
     }
     progress(static_cast<double>(now) / static_cast<double>(programs.size()));

@@ -7,9 +7,7 @@ namespace {
 
 using testing::ElementsAre;
 
-class Arguments : public KernelCommand {};
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Arguments);
-INSTANTIATE_TEST_SUITE_P(, Arguments, testing::ValuesIn(kernel_devices()), device_label);
+KERNEL_COMMAND_ON(kernel_devices(), Arguments);
 
 const std::string weigh_spec = R"(source = "jobs.cl"
 kernel = "weigh"

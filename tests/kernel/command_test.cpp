@@ -13,9 +13,7 @@ using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class OwnKernel : public KernelCommand {};
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OwnKernel);
-INSTANTIATE_TEST_SUITE_P(, OwnKernel, testing::ValuesIn(kernel_devices()), device_label);
+KERNEL_COMMAND_ON(kernel_devices(), OwnKernel);
 
 TEST_P(OwnKernel, EachExampleIsRight) {
   if (!has_numpy(box) || !std::filesystem::exists(examples))

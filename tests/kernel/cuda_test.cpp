@@ -182,9 +182,7 @@ std::vector<std::string> cuda_devices() {
   return ids;
 }
 
-class OnCuda : public KernelCommand {};
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OnCuda);
-INSTANTIATE_TEST_SUITE_P(, OnCuda, testing::ValuesIn(cuda_devices()), device_label);
+KERNEL_COMMAND_ON(cuda_devices(), OnCuda);
 
 TEST_P(OnCuda, VariablesAreFilledBeforeEachLaunchAndCheckedAfterIt) {
   write_look_up(box);

@@ -12,9 +12,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class FirstSpec : public KernelCommand {};
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(FirstSpec);
-INSTANTIATE_TEST_SUITE_P(, FirstSpec, testing::ValuesIn(kernel_devices()), device_label);
+KERNEL_COMMAND_ON(kernel_devices(), FirstSpec);
 
 TEST_P(FirstSpec, FitsTheSignatureAndLacksOnlyTheAnswer) {
   write_file(box / "jobs.cl", std::string(embedded::kernel_jobs.text));

@@ -9,9 +9,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class Jobs : public KernelCommand {};
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Jobs);
-INSTANTIATE_TEST_SUITE_P(, Jobs, testing::ValuesIn(kernel_devices()), device_label);
+KERNEL_COMMAND_ON(kernel_devices(), Jobs);
 
 const std::string both_passes = R"([
   { kernel = "sum_parts", global = "parts", local = 8, args = ["n", "parts", "x", "sums"] },

@@ -57,3 +57,8 @@ class KernelCommand : public OnDevice {
 };
 
 }  // namespace kerngauge::test
+
+#define KERNEL_COMMAND_ON(ids, Suite)                       \
+  class Suite : public ::kerngauge::test::KernelCommand {}; \
+  GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Suite);     \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(ids), ::kerngauge::test::device_label)

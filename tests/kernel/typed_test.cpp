@@ -85,9 +85,7 @@ TEST_F(Typed, TenThousandIncludesAreTheLimitAndNotPastIt) {
   EXPECT_THAT([&] { read_with(0, 0); }, throws<InvalidArgument>("over 10000"));
 }
 
-class Resuming : public KernelCommand {};
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Resuming);
-INSTANTIATE_TEST_SUITE_P(, Resuming, testing::ValuesIn(kernel_devices()), device_label);
+KERNEL_COMMAND_ON(kernel_devices(), Resuming);
 
 TEST_P(Resuming, IgnoresTheOrderOfKeysAndRefusesAnotherSetUp) {
   write_doubling(box);

@@ -166,8 +166,7 @@ OwnCode Nvcc::run(const std::string& source, bool is_ptx,
   OwnCode code{.compiler = name(), .log = system::output_of(std::move(command))};
   auto image = folder.read("out.cubin");
   auto ptx = folder.read("kernel.ptx");
-  if (code.log.find("uses too much shared data") != std::string::npos)
-    throw Unsupported(first_errors_in(code.log));
+  require_shared_fits(code.log);
   if (!image || !ptx) throw CompileError(fmt::format("{}:\n{}", name(), first_errors_in(code.log)));
   code.image = std::move(*image);
   code.ptx = std::move(*ptx);

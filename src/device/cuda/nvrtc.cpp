@@ -209,8 +209,7 @@ OwnCode Nvrtc::run(const Program& wanted, const std::string& source,
                    const std::vector<std::string>& options, bool native) const {
   const auto check = [&](int status, const std::string& log = "") {
     if (status == 0) return;
-    if (log.find("uses too much shared data") != std::string::npos)
-      throw Unsupported(first_errors_in(log));
+    require_shared_fits(log);
     throw CompileError(
         fmt::format("{}: {}\n{}", name(), api_.nvrtcGetErrorString(status), first_errors_in(log)));
   };

@@ -174,8 +174,7 @@ class ClBackend final : public Backend {
     } catch (const cl::BuildError&) {
       std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
       if (wanted.source) log = in_users_lines(log, source, *wanted.source);
-      if (log.find("uses too much shared data") != std::string::npos)
-        throw Unsupported(first_errors_in(log));
+      require_shared_fits(log);
       throw CompileError(
           fmt::format("{} cannot compile a kernel:\n{}", info().id, first_errors_in(log)));
     }

@@ -36,9 +36,7 @@ results::Rows best_rows(const results::Rows& rows, const results::Tuning& tuning
   };
   std::map<results::Params, const results::Row*> by_job;
   for (const results::Row* row : rows) {
-    results::Params job = row->params;
-    std::erase_if(job, [&](const auto& param) { return !is_job_axis(param.first, tuning); });
-    const results::Row*& best = by_job.try_emplace(std::move(job), row).first->second;
+    const results::Row*& best = by_job.try_emplace(problem_of(*row, tuning), row).first->second;
     if (standing(row) < standing(best)) best = row;
   }
   results::Rows all;

@@ -153,8 +153,7 @@ std::vector<std::string> idle_axis_warnings(const Spec& spec) {
   bool sees_all = true;
   std::set<const SourceText*> read;
   for (const Step* step : spec.all_steps()) {
-    const device::Language language = step->source->language;
-    if (language == device::Language::ptx || language == device::Language::cubin) continue;
+    if (is_compiled(step->source->language)) continue;
     words.add(step->kernel);
     for (std::string option : step->options) {
       std::erase(option, '"');  // Quotes may only keep a macro's text together.

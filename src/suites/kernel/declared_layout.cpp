@@ -49,16 +49,11 @@ std::optional<Struct> layout_in_bytes(const Declared& declared, const Step& step
   return layout && layout->bytes == bytes ? layout : std::nullopt;
 }
 
-bool has_source_text(const Step& step) {
-  return step.source->language != device::Language::ptx &&
-         step.source->language != device::Language::cubin;
-}
-
 }  // namespace
 
 std::optional<Struct> layout_of_parameter(const Step& step, std::size_t place,
                                           std::uint64_t bytes) {
-  if (!has_source_text(step)) return std::nullopt;
+  if (is_compiled(step.source->language)) return std::nullopt;
   const std::vector<KernelDefinition>& kernels = step.text->declarations().kernels;
   const auto is_it = [&](const KernelDefinition& kernel) {
     return device::is_name_of(step.kernel.substr(0, step.kernel.find('<')), kernel.name);
@@ -76,7 +71,7 @@ std::optional<Struct> layout_of_parameter(const Step& step, std::size_t place,
 
 std::optional<Struct> layout_of_constant(const Step& step, const std::string& name,
                                          std::uint64_t bytes) {
-  if (!has_source_text(step)) return std::nullopt;
+  if (is_compiled(step.source->language)) return std::nullopt;
   const std::vector<Declared>& constants = step.text->declarations().constants;
   if (std::ranges::count(constants, name, &Declared::name) != 1) return std::nullopt;
   return layout_in_bytes(*std::ranges::find(constants, name, &Declared::name), step, bytes);

@@ -196,7 +196,7 @@ std::optional<device::Language> language_by_suffix(const fs::path& path) {
 TracedSource read_source(const fs::path& path, device::Language language,
                          const CompilerOptions& options) {
   using enum device::Language;
-  if (language == ptx || language == cubin) {
+  if (is_compiled(language)) {
     std::string code = language == ptx ? read_text(path, most_compiled_bytes)
                                        : read_bytes(path, most_compiled_bytes);
     if (language == cubin && !is_whole_elf(code))

@@ -1,6 +1,7 @@
 #include "suites/kernel/read_spec.hpp"
 
 #include "device/compile_cache.hpp"
+#include "measure/options.hpp"
 #include "suites/kernel/axis_use.hpp"
 #include "suites/kernel/files.hpp"
 #include "suites/kernel/python_reference.hpp"
@@ -208,7 +209,7 @@ Spec read_spec(const fs::path& path, Python python, Seconds timeout) {
   spec.fingerprint = fingerprint_of(text, spec);
   if (spec.python && python == Python::run)
     spec.python->running =
-        std::make_shared<PythonReference>(spec, timeouts_to_load_python * timeout);
+        std::make_shared<PythonReference>(spec, measure::timeouts_to_load * timeout);
   spec.warnings = idle_axis_warnings(spec);
   if (!text_axes.empty()) {
     spec.variant_for = [reader, text_axes,

@@ -9,9 +9,6 @@ namespace kerngauge::suites::kernel {
 /// With `run`, the spec's Python reference is started, which runs the user's file.
 enum class Python : std::uint8_t { run, leave };
 
-/// A Python reference may import torch, so loading it may take this many timeouts.
-inline constexpr unsigned timeouts_to_load_python = 10;
-
 /// Throws InvalidArgument with the file and the line.
 Spec read_spec(const std::filesystem::path& path, Python python = Python::run,
                Seconds timeout = Seconds(30));
