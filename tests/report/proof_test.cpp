@@ -82,6 +82,20 @@ TEST(Proof, TheVerdictNamesWhatWasNotComparedAndStrictFailsOnIt) {
   EXPECT_EQ(verdict_on(lost, lost, true), "PASS at a threshold of 5%: 1 same, 1 unmeasured.");
 }
 
+TEST(Proof, StrictDoesNotMissAnOldRowThatWasUnsupported) {
+  const auto with_more = [](results::Status status) {
+    results::Document old = run_taking(1);
+    old.results.push_back(
+        {.benchmark = "memory/l3", .host = "node", .device = "cuda:0", .status = status});
+    test::add_device(old, test::a_gpu("node", "cpu"), {test::row_with(status, "link/upload")});
+    return old;
+  };
+  EXPECT_EQ(verdict_on(with_more(results::Status::unsupported), run_taking(1), true),
+            "PASS at a threshold of 5%: 1 same.");
+  EXPECT_THAT(verdict_on(with_more(results::Status::error), run_taking(1), true),
+              testing::StartsWith("FAIL"));
+}
+
 TEST(Repeats, ArePooledInAnyOrderAndTheirSpreadSetsTheInterval) {
   const auto row_of = [](const results::Document& before, const results::Document& after) {
     return nlohmann::json::parse(to_json(compare({"old", "new"}, before, after, 0.05)))["rows"].at(

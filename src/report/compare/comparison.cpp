@@ -55,6 +55,12 @@ std::vector<Difference> set_up_of(Both<const results::Document*> documents,
   return differences;
 }
 
+/// An old row that was unsupported had no figures to lose, and a new run may well leave it out.
+std::ptrdiff_t supported_among(const results::Rows& rows) {
+  return std::ranges::count_if(
+      rows, [](const results::Row* row) { return row->status != results::Status::unsupported; });
+}
+
 std::vector<const results::Device*> vanished_from(const results::Document& before,
                                                   const Pairing& pairing) {
   std::set<const results::Device*> paired;
@@ -62,7 +68,7 @@ std::vector<const results::Device*> vanished_from(const results::Document& befor
   const std::vector<results::Rows> rows = rows_by_device(before);
   std::vector<const results::Device*> vanished;
   for (std::size_t i = 0; const results::Device& device : before.devices) {
-    if (!rows[i++].empty() && !paired.contains(&device)) vanished.push_back(&device);
+    if (supported_among(rows[i++]) != 0 && !paired.contains(&device)) vanished.push_back(&device);
   }
   return vanished;
 }
@@ -92,7 +98,7 @@ std::vector<std::string> Comparison::omissions() const {
       all.push_back(
           fmt::format(fmt::runtime(form), fmt::format("{} row{}", count, count == 1 ? "" : "s")));
   };
-  add("{} only in the old run", std::ssize(unpaired.before));
+  add("{} only in the old run", supported_among(unpaired.before));
   add("{} only in the new run", std::ssize(unpaired.after));
   const auto rows_that = [&](const auto& holds) {
     return std::ranges::count_if(changes, [&](const RowChange& change) {
@@ -127,7 +133,7 @@ std::optional<std::string> Comparison::gap() const {
     return "no shared row has new figures";
   if (std::ranges::any_of(unpaired.after, [](const results::Row* row) { return has_failed(*row); }))
     return "a row that is only in the new run is wrong or has failed";
-  if (!documents.after->complete && !unpaired.before.empty())
+  if (!documents.after->complete && supported_among(unpaired.before) != 0)
     return "the new run was cut short, and lacks rows";
   if (std::ranges::any_of(changes, [](const RowChange& change) {
         return is_profiled(change.rows.before) || is_profiled(change.rows.after);
