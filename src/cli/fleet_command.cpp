@@ -52,8 +52,8 @@ struct Post {
       device = chosen(arguments.devices, ranks.local_rank());
       is_wrong_call = true;
       if (!checks)
-        rows = run::make_plan(benchmarks, {device}, arguments.settings, arguments.full,
-                              !arguments.patterns.empty())[0]
+        rows = run::plan_for_patterns(benchmarks, arguments.patterns, {device}, arguments.settings,
+                                      arguments.full)[0]
                    .rows;
     });
     const auto failures = ranks.share(is_wrong_call ? failure : "");

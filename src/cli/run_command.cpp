@@ -7,8 +7,8 @@ ExitStatus run_command(const suites::Catalog& catalog, const Arguments& argument
   Outputs outputs(arguments);
   const run::Benchmarks benchmarks = run::select_benchmarks(catalog, arguments.patterns);
   const std::vector<DeviceInfo> devices = run::select_devices(arguments.devices);
-  const run::Plan plan = run::make_plan(benchmarks, devices, arguments.settings, arguments.full,
-                                        !arguments.patterns.empty());
+  const run::Plan plan = run::plan_for_patterns(benchmarks, arguments.patterns, devices,
+                                                arguments.settings, arguments.full);
   std::size_t total = 0;
   for (const auto& part : plan) total += part.rows.size();
   return show_run(arguments, outputs, total, [&](const run::Observer& observer) {

@@ -166,14 +166,29 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
   for (const DeviceInfo& device : devices) {
     auto& rows = plan.emplace_back(DevicePlan{.device = device}).rows;
     for (const Benchmark* benchmark : benchmarks) {
-      const bool usual =
-          benchmark->runs_on(device) && (!benchmark->is_quick_on || benchmark->is_quick_on(device));
-      if (!usual && !named) continue;
+      if (!named && !benchmark->exists_on(device)) continue;
       auto own = rows_of(*benchmark, device, parsed, full, named);
       check_row_count(count += own.size());
       std::ranges::move(own, std::back_inserter(rows));
     }
   }
+  return plan;
+}
+
+Plan plan_for_patterns(const Benchmarks& benchmarks, const std::vector<std::string>& patterns,
+                       const std::vector<DeviceInfo>& devices,
+                       const std::vector<std::string>& settings, bool full) {
+  Plan whole = make_plan(benchmarks, devices, settings, full, !patterns.empty());
+  Plan plan = whole;
+  for (DevicePlan& part : plan) {
+    for (const Benchmark* benchmark : benchmarks) {
+      if (benchmark->exists_on(part.device) || is_named_exactly(*benchmark, patterns)) continue;
+      std::erase_if(part.rows,
+                    [&](const results::Row& row) { return row.benchmark == benchmark->name; });
+    }
+  }
+  if (std::ranges::all_of(plan, [](const DevicePlan& part) { return part.rows.empty(); }))
+    return whole;
   return plan;
 }
 

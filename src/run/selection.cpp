@@ -75,6 +75,15 @@ Benchmarks select_benchmarks(const suites::Catalog& catalog,
   return selected;
 }
 
+bool is_named_exactly(const suites::Benchmark& benchmark,
+                      const std::vector<std::string>& patterns) {
+  const auto names = spellings(benchmark.name);
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    const std::string word = system::lower_case(system::trimmed(pattern));
+    return matches(pattern, benchmark) && (word == names[0] || word == names[2]);
+  });
+}
+
 std::vector<DeviceInfo> select_devices(const std::vector<std::string>& ids) {
   if (ids.empty()) return {device::best_device()};
   std::vector<DeviceInfo> selected;

@@ -16,6 +16,9 @@ using Benchmarks = std::vector<const suites::Benchmark*>;
 Benchmarks select_benchmarks(const suites::Catalog& catalog,
                              const std::vector<std::string>& patterns);
 
+/// Whether a pattern is the benchmark's own name, with or without its suite.
+bool is_named_exactly(const suites::Benchmark& benchmark, const std::vector<std::string>& patterns);
+
 /// The best device if there is no id; "all" stands for every one.
 std::vector<DeviceInfo> select_devices(const std::vector<std::string>& ids);
 

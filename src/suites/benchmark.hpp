@@ -54,13 +54,14 @@ struct Benchmark {
   std::function<std::unique_ptr<measure::Workload>(const Device&, const Params&,
                                                    std::uint64_t seed)>
       prepare;
-  /// On other devices the benchmark is unsupported, and is left out of the quick set.
+  /// On other devices the benchmark is unsupported, and is left out unless it is named exactly.
   On on = On::any;
   /// Returns further rows that run even without --full, in the same form as `sweep`. `named` is
   /// true if a pattern selected the benchmark or --full was given, and false in the quick set.
   std::function<std::vector<Params>(const DeviceInfo&, const Params& first, bool named)> also_quick;
-  /// Whether the benchmark is in the quick set of this device. If unset, the answer is yes.
-  std::function<bool(const DeviceInfo&)> is_quick_on;
+  /// Whether the device has the hardware that the benchmark measures. If unset, the answer is yes.
+  /// Where it does not, `work` must throw Unsupported with the reason.
+  std::function<bool(const DeviceInfo&)> has_hardware;
   /// If true, only a pattern that begins with the suite's name selects the benchmark.
   bool only_by_name = false;
   std::vector<Trait> traits;  ///< Each of its rows gets these.
@@ -69,6 +70,9 @@ struct Benchmark {
   std::function<Params(const Device&, Params)> settle;
 
   [[nodiscard]] bool runs_on(const DeviceInfo& device) const { return holds(on, device); }
+  [[nodiscard]] bool exists_on(const DeviceInfo& device) const {
+    return runs_on(device) && (!has_hardware || has_hardware(device));
+  }
 };
 
 using Catalog = std::vector<Benchmark>;

@@ -56,14 +56,10 @@ TEST_P(Program, MeasuresTheMachineOrSaysWhyNot) {
       GetParam());
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const json rows = json::parse(outcome.out)["results"];
-  ASSERT_EQ(rows.size(), 35);
+  ASSERT_GE(rows.size(), GetParam() == "cpu" ? 18 : 25);
   for (const json& row : rows) {
     const std::string name = row["benchmark"];
-    const bool optional =
-        name.ends_with("f16") || name.starts_with("arith/tensor") || name == "link/peer" ||
-        name == "memory/l3" ||
-        (GetParam() == "cpu" && (name.starts_with("link") || name == "memory/shared"));
-    if (row["status"] == "unsupported" && optional) continue;
+    if (row["status"] == "unsupported" && name == "arith/tensor-f8") continue;  // An old compiler.
     ASSERT_EQ(row["status"], "ok") << name << row["message"];
     EXPECT_EQ(row["check"]["checked"], row["check"]["total"]);
   }

@@ -107,6 +107,42 @@ TEST(Plans, TheQuickSetLeavesOutWhatHasNoMeaningOnADevice) {
   EXPECT_EQ(plan[1].rows.size(), 64 + 40) << "a lone GPU has no peer";
 }
 
+Words names_planned(const Words& patterns, const DeviceInfo& device) {
+  const suites::Catalog catalog = suites::catalog();
+  const Plan plan =
+      plan_for_patterns(select_benchmarks(catalog, patterns), patterns, {device}, {}, false);
+  Words names;
+  for (const Row& row : plan[0].rows) names.push_back(row.benchmark);
+  return names;
+}
+
+TEST(Plans, ABenchmarkThatADeviceCannotHaveIsLeftOutUnlessNamedExactly) {
+  const DeviceInfo gpu = device::cuda::typical_device(90);
+  for (const Words& patterns : {Words{}, Words{"memory"}, Words{"memory/l?"}, Words{"*"}}) {
+    EXPECT_THAT(names_planned(patterns, gpu), testing::Contains("memory/l2"));
+    EXPECT_THAT(names_planned(patterns, gpu), testing::Not(testing::Contains("memory/l3")));
+  }
+  for (const Words& patterns : {Words{"memory", "memory/l3"}, Words{"copy", " L3"}})
+    EXPECT_THAT(names_planned(patterns, gpu), testing::Contains("memory/l3"));
+}
+
+TEST(Plans, TypesAndTensorCoresThatAGpuLacksAreLeftOutOfEverySuite) {
+  DeviceInfo gpu = device::cuda::typical_device(75);
+  gpu.has_f64 = false;
+  for (const std::string suite : {"arith", "soak", "energy"}) {
+    const Words names = names_planned({suite}, gpu);
+    EXPECT_THAT(names, testing::IsSupersetOf({suite + "/fma-f32", suite + "/tensor-f16"}));
+    for (const char* absent : {"/fma-f64", "/tensor-bf16"})
+      EXPECT_THAT(names, testing::Not(testing::Contains(suite + absent)));
+  }
+}
+
+TEST(Plans, RowsStayToGiveTheirReasonIfNoOtherIsLeft) {
+  const DeviceInfo cpu = Device("cpu").info();
+  EXPECT_THAT(names_planned({"link"}, cpu), testing::Contains("link/upload"));
+  EXPECT_EQ(names_planned({"link", "md5"}, cpu), Words{"hash/md5"});
+}
+
 TEST(Plans, ASweepOfLongMessagesStaysWithinTheDefaultSize) {
   const auto rows = rows_for({"sha1"}, {"length=4096"}, true);
   EXPECT_GT(rows.size(), 2);

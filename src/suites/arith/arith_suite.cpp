@@ -59,7 +59,11 @@ Benchmark declare(const char* operation, Arithmetic arithmetic, const char* type
             return prepare_chains(device, chains_from(type, arithmetic, device.info(), params),
                                   seed);
           },
-      .on = type == Type::f16 ? On::kernels : On::any};
+      .on = type == Type::f16 ? On::kernels : On::any,
+      .has_hardware =
+          [=](const DeviceInfo& device) {
+            return type == Type::f16 ? device.has_f16 : type != Type::f64 || device.has_f64;
+          }};
 }
 
 Tensor tensor_from(TensorType type, const DeviceInfo& device, const Params& params) {
@@ -88,6 +92,7 @@ Benchmark declare(const char* type_name, TensorType type) {
                 return prepare_tensor(device, tensor_from(type, device.info(), params), seed);
               },
           .on = On::kernels,
+          .has_hardware = std::bind_front(has_tensor_cores, type),
           .traits = {Trait::tensor}};
 }
 

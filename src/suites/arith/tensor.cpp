@@ -129,13 +129,19 @@ device::Launch launch_of(const DeviceInfo& device, const Tensor& tensor) {
 
 }  // namespace
 
+bool has_tensor_cores(TensorType type, const DeviceInfo& device) {
+  const Format& format = format_of(type);
+  const auto rating = rating_of(device, format.unit);
+  return device.compute_capability >= format.first_capability && (!rating || rating->value != 0);
+}
+
 measure::Work tensor_work(const DeviceInfo& device, const Tensor& tensor) {
   const Format& format = format_of(tensor.type);
   if (device.compute_capability < format.first_capability) {
     throw Unsupported(fmt::format("{} on tensor cores takes an NVIDIA GPU of sm_{} or later",
                                   format.name, format.first_capability));
   }
-  if (const auto rating = rating_of(device, format.unit); rating && rating->value == 0)
+  if (!has_tensor_cores(tensor.type, device))
     throw Unsupported(fmt::format("the {} has no tensor cores", device.name));
   // Earlier versions have f8 only in wgmma.
   if (tensor.type == TensorType::f8 && !has_wgmma(device) && device.cuda_version < 12040)

@@ -18,6 +18,7 @@ struct Tensor {
 };
 
 /// Throws Unsupported if the device has no such tensor cores.
+bool has_tensor_cores(TensorType type, const DeviceInfo& device);
 measure::Work tensor_work(const DeviceInfo& device, const Tensor& tensor);
 
 std::unique_ptr<measure::Workload> prepare_tensor(const Device& device, const Tensor& tensor,

@@ -21,6 +21,7 @@ Benchmark declare(EnergyStudy study, const std::string& summary) {
                       .work = std::bind_front(energy_work, study),
                       .prepare = std::bind_front(prepare_energy, study),
                       .on = On::kernels,
+                      .has_hardware = study.subject.has_hardware,
                       .only_by_name = true};
   if (std::ranges::count(study.subject.traits, Trait::tensor) != 0)
     benchmark.traits = {Trait::tensor};

@@ -82,7 +82,7 @@ Benchmark peer_benchmark() {
           .work = work,
           .prepare = prepare_peer,
           .on = On::kernels,
-          .is_quick_on = has_a_peer};
+          .has_hardware = has_a_peer};
 }
 
 }  // namespace kerngauge::suites

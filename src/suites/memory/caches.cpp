@@ -146,7 +146,9 @@ Benchmark declare(Level level, const char* name, const char* summary, On on = On
               [=](const Device& device, const Params& params, std::uint64_t seed) {
                 return rereading_on(device.info(), level).prepare(device, params, seed);
               },
-          .on = on};
+          .on = on,
+          .has_hardware =
+              [=](const DeviceInfo& device) { return level != Level::l3 || device.l3_bytes != 0; }};
 }
 
 constexpr std::uint64_t line_bytes = 128;

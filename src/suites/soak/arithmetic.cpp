@@ -122,6 +122,7 @@ Benchmark arithmetic_soak(Benchmark subject) {
           .work = work,
           .prepare = prepare,
           .on = subject.on,
+          .has_hardware = subject.has_hardware,
           .only_by_name = true,
           .traits = std::move(subject.traits)};
 }
