@@ -64,8 +64,11 @@ ExitStatus show_run(const Arguments& arguments, Outputs& outputs, std::size_t to
                      [&](const results::Document& so_far) {
                        outputs.checkpoint(so_far);
                        traces.add_last_row(so_far);
+                     },
+                 .settled =
+                     [&](const results::Document& so_far, const results::Row& row) {
                        ProgressLine::clear();
-                       put(screen, table.add_last_row(so_far));
+                       put(screen, table.add_next_row(so_far, row));
                      },
                  .wants_stop =
                      [&] {

@@ -6,6 +6,7 @@
 #include <kerngauge/error.hpp>
 
 #include "device/registry.hpp"
+#include "measure/draws.hpp"
 #include "measure/energy/steady.hpp"
 #include "measure/limit.hpp"
 #include "measure/sampling.hpp"
@@ -49,6 +50,7 @@ void describe_slowest_step(const Job& job, results::Row& row) {
 results::Rate rate_of(const Job& job, double seconds, double clock_hz) {
   results::Rate rate{
       .value = job.work.amount / seconds, .unit = job.work.unit, .is_latency = job.work.is_latency};
+  rate.draws = draws_of(job.device.info(), job.work, seconds);
   if (job.work.limit) std::tie(rate.limit, rate.limit_basis) = *job.work.limit;
   const auto cost = job.work.cost();
   if (!cost) return rate;

@@ -60,15 +60,23 @@ struct Work {
   bool is_about_energy = false;
   /// Some output has no reference, and the user has asked to measure the row anyway.
   bool is_unchecked = false;
+  /// The cost of the native code that `cpu` runs in place of a kernel. No limit follows from it.
+  device::Cost native_cost;
+  /// The cache from which every byte of `amount` is read.
+  std::optional<results::Resource> rereads;
+  /// Set this to false if the cost does not show what the row draws on, as when it counts the same
+  /// data many times. The row is then not set against a measured peak by its cost.
+  bool cost_tells_draws = true;
 
   [[nodiscard]] std::optional<device::Cost> cost() const {
     return launch ? launch->cost : queued_cost;
   }
 
   /// Adapts this description to the device. `cpu` runs native code and queues nothing, so there
-  /// `launch`, `other_programs` and `queued_cost` are cleared.
+  /// `launch`, `other_programs` and `queued_cost` are cleared, and the cost becomes `native_cost`.
   [[nodiscard]] Work as_run_on(const DeviceInfo& device) && {
     if (!device::runs_kernels(device)) {
+      native_cost = cost().value_or(native_cost);
       launch.reset();
       other_programs.clear();
       queued_cost.reset();

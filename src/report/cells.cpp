@@ -8,6 +8,7 @@
 
 #include "report/accuracy.hpp"
 #include "report/energy.hpp"
+#include "report/peaks.hpp"
 #include "results/grouping.hpp"
 
 namespace kerngauge::report {
@@ -150,7 +151,7 @@ std::string interval_cell(const results::Row& row) {
 
 std::string share_cell(const results::Row& row) {
   if (!is_measured(row)) return "";
-  if (!row.rate->limit) return "unknown";
+  if (!row.rate->limit) return row.rate->peak ? peak_cell(*row.rate) : "unknown";
   if (is_over_limit(row)) return "over!";
   return fmt::format("{:.0f}%{}", 100 * row.rate->value / *row.rate->limit,
                      row.rate->limit_is_doubtful ? "?" : "");
@@ -208,8 +209,9 @@ std::vector<std::string> findings_of(const results::Row& row) {
       others.push_back(fmt::format("{} {}", name, rate_text(rate, row.rate->unit)));
     lines.push_back(fmt::to_string(fmt::join(others, ", ")));
   }
-  // Under three quarters, something else bounds the row.
-  if (row.rate && row.rate->memory_bytes_per_s && row.rate->memory_share > 0.75) {
+  // Under three quarters, something else bounds the row. A row with a peak has its share in a cell.
+  if (row.rate && !row.rate->peak && row.rate->memory_bytes_per_s &&
+      row.rate->memory_share > 0.75) {
     lines.push_back(fmt::format("moves {}, {:.0f}% of the most that the memory suite did",
                                 rate_text(*row.rate->memory_bytes_per_s, "B/s"),
                                 100 * *row.rate->memory_share));

@@ -11,7 +11,7 @@ namespace kerngauge::report {
 // Each of these is empty where a row has no such figure.
 std::string rate_cell(const results::Row& row);
 std::string interval_cell(const results::Row& row);
-std::string share_cell(const results::Row& row);  ///< Of the limit.
+std::string share_cell(const results::Row& row);  ///< Of the limit, or else of a measured peak.
 std::string over_cpu_cell(const results::Row& row);
 std::string over_precise_cell(const results::Row& row);
 std::string loop_cell(const results::Row& row);

@@ -137,7 +137,11 @@ const std::vector<Column>& columns() {
       {"speedup_low", of_row(&Row::speedup, &Estimate::low)},
       {"speedup_high", of_row(&Row::speedup, &Estimate::high)},
       {"throttles", of_row(&Row::throttles)},
-      {"limit_is_doubtful", of_row(&Row::rate, &Rate::limit_is_doubtful)}};
+      {"limit_is_doubtful", of_row(&Row::rate, &Rate::limit_is_doubtful)},
+      {"peak", of_row(&Row::rate, &Rate::peak, &Peak::value)},
+      {"peak_resource", of_row(&Row::rate, &Rate::peak, &Peak::resource)},
+      {"peak_benchmark", of_row(&Row::rate, &Rate::peak, &Peak::benchmark)},
+      {"peak_is_own", of_row(&Row::rate, &Rate::peak, &Peak::is_own)}};
   // clang-format on
   return table;
 }

@@ -5,6 +5,7 @@
 
 #include "report/columns.hpp"
 #include "report/health/text.hpp"
+#include "report/peaks.hpp"
 #include "report/rankings.hpp"
 #include "report/terminal.hpp"
 #include "results/grouping.hpp"
@@ -68,6 +69,7 @@ std::string to_markdown(const results::Document& document) {
     text += fmt::format("### {}\n\n", escaped(device_text(document.devices[i], with_host)));
     for (const Layout layout : layouts) text += rows_table(rows[i], layout);
   }
+  if (const std::string legend = peak_legend(document); !legend.empty()) text += legend + "\n\n";
   for (const auto& [heading, line] : ranking_lines(document))
     text += fmt::format("- {}: {}\n", heading, escaped(line));
   if (!text.empty() && !text.ends_with("\n\n")) text += "\n";

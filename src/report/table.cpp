@@ -7,6 +7,7 @@
 
 #include "report/columns.hpp"
 #include "report/health/text.hpp"
+#include "report/peaks.hpp"
 #include "report/rankings.hpp"
 #include "report/terminal.hpp"
 #include "results/grouping.hpp"
@@ -69,8 +70,7 @@ std::string Table::add_row(const std::string& device, const results::Row& row) {
   return text;
 }
 
-std::string Table::add_last_row(const results::Document& document) {
-  const results::Row& row = document.results.back();
+std::string Table::add_next_row(const results::Document& document, const results::Row& row) {
   const auto device = std::ranges::find(document.devices, row.device, &results::Device::id);
   return add_row(device_text(*device, false), row);
 }
@@ -91,6 +91,8 @@ std::string Table::close(const results::Document& document) const {
   for (const auto& [note, place] : notes_)
     notes[place] = wrapped(fmt::format("{}  ", letter_of(place)), note);
   std::string text = fmt::format("{}{}", device_.empty() ? "" : "\n", fmt::join(notes, ""));
+  if (const std::string legend = peak_legend(document); !legend.empty() && !device_.empty())
+    text += wrapped("", legend);
   const auto rankings = ranking_lines(document);
   if (!rankings.empty() && !notes_.empty()) text += "\n";
   for (const auto& [heading, line] : rankings) text += wrapped(fmt::format("{:14}", heading), line);

@@ -12,8 +12,8 @@ class Table {
  public:
   explicit Table(bool colour) : colour_(colour) {}
 
-  /// The lines for the document's last row, under a heading if it begins a device or a kind of row.
-  std::string add_last_row(const results::Document& document);
+  /// The lines for a row of the document, under a heading if it begins a device or a kind of row.
+  std::string add_next_row(const results::Document& document, const results::Row& row);
   std::string add_all_rows(const results::Document& document);
   /// The notes that the rows point to, what the columns mean, the tally, and any verdicts.
   [[nodiscard]] std::string close(const results::Document& document) const;

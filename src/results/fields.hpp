@@ -28,10 +28,14 @@ void fields(Is<Time> auto& record, auto visit) {
   FIELD(median), FIELD(low), FIELD(high), FIELD(clock), FIELD(samples), FIELD(host);
   FIELD(pieces), FIELD(span), FIELD(is_profile), FIELD(steps);
 }
+void fields(Is<Draw> auto& record, auto visit) { FIELD(resource), FIELD(per_s); }
+void fields(Is<Peak> auto& record, auto visit) {
+  FIELD(value), FIELD(resource), FIELD(benchmark), FIELD(params), FIELD(is_own);
+}
 void fields(Is<Rate> auto& record, auto visit) {
   FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
   FIELD(memory_bytes_per_s), FIELD(memory_share), FIELD(intensity), FIELD(arithmetic_limit);
-  FIELD(limit_is_doubtful);
+  FIELD(limit_is_doubtful), FIELD(draws), FIELD(peak);
 }
 void fields(Is<Comparison> auto& record, auto visit) { FIELD(name), FIELD(rate), FIELD(noisy); }
 void fields(Is<Baseline> auto& record, auto visit) {
@@ -69,7 +73,7 @@ void fields(Is<Row> auto& record, auto visit) {
   FIELD(message), FIELD(warnings), FIELD(check), FIELD(time), FIELD(rate), FIELD(baseline);
   FIELD(kernel), FIELD(transfers), FIELD(notes), FIELD(comparisons), FIELD(accuracy), FIELD(energy);
   FIELD(instructions), FIELD(stage), FIELD(reference_time), FIELD(speedup);
-  FIELD(traits), FIELD(throttles);
+  FIELD(traits), FIELD(throttles), FIELD(probes);
 }
 void fields(Is<Throttle> auto& record, auto visit) {
   FIELD(cause), FIELD(share), FIELD(celsius), FIELD(memory_celsius);

@@ -86,6 +86,38 @@ struct Time {
   std::vector<StepTime> steps;
 };
 
+/// A part of a device whose peak a run can measure.
+enum class Resource : std::uint8_t {
+  memory,
+  l1,
+  l2,
+  l3,
+  shared,
+  f16,
+  f32,
+  f64,
+  i32_add,
+  i32_multiply
+};
+inline constexpr std::array resources{
+    Resource::memory, Resource::l1,  Resource::l2,  Resource::l3,      Resource::shared,
+    Resource::f16,    Resource::f32, Resource::f64, Resource::i32_add, Resource::i32_multiply};
+
+/// How much a row takes from a resource: bytes of a memory, or results of an arithmetic unit.
+struct Draw {
+  Resource resource = Resource::memory;
+  double per_s = 0;
+};
+
+/// The best that the same run measured of a resource. It is no limit, and nothing is judged by it.
+struct Peak {
+  double value = 0;  ///< The rate that the row would have at that peak, in its own unit.
+  Resource resource = Resource::memory;
+  std::string benchmark;  ///< With `params`, it names the row that set the peak.
+  Params params;
+  bool is_own = false;  ///< The row itself set the peak.
+};
+
 struct Rate {
   double value = 0;
   std::string unit;
@@ -98,6 +130,8 @@ struct Rate {
   /// a second that the device has for its type.
   std::optional<double> intensity, arithmetic_limit;
   bool limit_is_doubtful = false;  ///< A sound device of this model may be far under the limit.
+  std::vector<Draw> draws;
+  std::optional<Peak> peak;  ///< Only where there is no `limit`.
 };
 
 /// Another way to do a row's work, in its unit.
@@ -262,6 +296,7 @@ struct Row {
   std::optional<Estimate> speedup;
   std::vector<Trait> traits;
   std::vector<std::string> throttles;  ///< What slowed the device while the row was sampled.
+  std::optional<Resource> probes;  ///< The resource whose peak the benchmark is made to measure.
 
   [[nodiscard]] bool is(Trait trait) const { return std::ranges::count(traits, trait) != 0; }
 };
@@ -425,6 +460,12 @@ constexpr const char* name_of(Flaw flaw) {
 constexpr const char* name_of(Trait trait) {
   constexpr std::array names{"link", "soak", "tensor", "streaming", "math", "own", "slower-path"};
   return names[static_cast<std::size_t>(trait)];
+}
+
+constexpr const char* name_of(Resource resource) {
+  constexpr std::array names{"memory", "l1",  "l2",  "l3",      "shared",
+                             "f16",    "f32", "f64", "i32-add", "i32-multiply"};
+  return names[static_cast<std::size_t>(resource)];
 }
 
 constexpr const char* name_of(Action action) {

@@ -61,6 +61,7 @@ std::optional<T> converted(Scalar scalar) {
     if constexpr (Is<T, Status>) return named(scalar.text, statuses);
     if constexpr (Is<T, Flaw>) return named(scalar.text, flaws);
     if constexpr (Is<T, Trait>) return named(scalar.text, all_traits);
+    if constexpr (Is<T, Resource>) return named(scalar.text, resources);
     if constexpr (Is<T, Action>) return named(scalar.text, actions);
     if constexpr (Is<T, Verdict>) return named(scalar.text, verdicts);
   }
@@ -83,6 +84,8 @@ void admit(Row& row) {
     throw Misfit("has a time that is not above 0");
   if (row.rate && (row.rate->value <= 0 || row.rate->limit.value_or(1) <= 0))
     throw Misfit("has a rate or a limit that is not above 0");
+  if (row.rate && row.rate->peak && row.rate->peak->value <= 0)
+    throw Misfit("has a peak that is not above 0");
   if (row.time) row.time->samples.shrink_to_fit();
 }
 

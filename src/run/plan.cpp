@@ -106,7 +106,8 @@ results::Row make_row(const Benchmark& benchmark, const DeviceInfo& device, cons
   results::Row row{.benchmark = benchmark.name,
                    .host = measure::host_name(),
                    .device = device.id,
-                   .traits = benchmark.traits};
+                   .traits = benchmark.traits,
+                   .probes = benchmark.probes};
   for (const Axis& axis : benchmark.axes) {
     const Value* chosen = results::find(set, axis.name);
     if (chosen == nullptr) chosen = results::find(varied, axis.name);

@@ -65,11 +65,27 @@ std::optional<results::Row> Runner::attempt(results::Row row,
   }
 }
 
+void Runner::relate_to_peaks() {
+  const std::span all(document.results);
+  ++unsettled_;
+  for (results::Row& row : all.last(peaks_.learn_from(all.back()) ? unsettled_ : 1))
+    peaks_.relate(row);
+}
+
+void Runner::settle(std::span<const results::Row> planned) {
+  for (; unsettled_ > 0; --unsettled_) {
+    const results::Row& row = document.results[document.results.size() - unsettled_];
+    if (awaits_a_peak(row, planned)) return;
+    if (observer_.settled) observer_.settled(document, row);
+  }
+}
+
 bool Runner::measure(const DeviceInfo& device, std::span<const results::Row> rows,
                      const Pacer& pacer) {
   if (std::exchange(device_, device.id) != device.id) {
     worker_.reset();
     memory_peak_ = 0;
+    peaks_ = Peaks(device.compute_units);
   }
   std::vector<results::Row>& all = document.results;
   for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -77,7 +93,10 @@ bool Runner::measure(const DeviceInfo& device, std::span<const results::Row> row
     if (!pace) break;
     observer_.starting(rows[index]);
     auto row = attempt(rows[index], rows_to_compile(device, rows, index), *pace);
-    if (!row) return false;
+    if (!row) {
+      settle({});
+      return false;
+    }
     if (row->stage == "spec" && std::ranges::none_of(all, [](const results::Row& other) {
           return other.check.has_value();
         }))
@@ -94,8 +113,11 @@ bool Runner::measure(const DeviceInfo& device, std::span<const results::Row> row
       });
     }
     all.push_back(std::move(*row));
+    relate_to_peaks();
     observer_.finished(document);
+    settle(rows.subspan(index + 1));
   }
+  settle({});
   return true;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "measure/document.hpp"
+#include "run/peaks.hpp"
 #include "run/plan.hpp"
 #include "run/worker_process.hpp"
 
@@ -16,6 +17,8 @@ struct Observer {
   measure::Progress advanced;
   /// The new row is the document's last.
   std::function<void(const results::Document& so_far)> finished;
+  /// Optional. It gets each row in order, once no later row can change that row's peak.
+  std::function<void(const results::Document& so_far, const results::Row& row)> settled;
   std::function<bool()> wants_stop;
 };
 
@@ -39,6 +42,10 @@ class Runner {
  private:
   std::optional<results::Row> attempt(results::Row row, std::span<const results::Row> to_compile,
                                       const Pace& pace);
+  /// Sets the document's last row against the peaks, and the unsettled rows too if it raises one.
+  void relate_to_peaks();
+  /// Hands on the unsettled rows, up to the first that awaits a peak from a `planned` row.
+  void settle(std::span<const results::Row> planned);
 
   measure::Options options_;
   Observer observer_;
@@ -47,6 +54,8 @@ class Runner {
   std::string device_;           ///< The worker's.
   std::set<std::string> cases_;  ///< Those that the document has a row for.
   double memory_peak_ = 0;
+  Peaks peaks_;
+  std::size_t unsettled_ = 0;  ///< How many rows at the document's end are not yet settled.
 };
 
 /// Whether something was measured and nothing was wrong or failed.

@@ -12,6 +12,7 @@
 namespace kerngauge::suites {
 
 using results::Params;
+using results::Resource;
 using results::Trait;
 using results::Value;
 
@@ -65,6 +66,8 @@ struct Benchmark {
   /// If true, only a pattern that begins with the suite's name selects the benchmark.
   bool only_by_name = false;
   std::vector<Trait> traits;  ///< Each of its rows gets these.
+  /// The resource whose peak this benchmark measures. Rows with no limit are set against that peak.
+  std::optional<Resource> probes;
   /// Returns the params that `work` and `prepare` get, where some choice needs the open device. The
   /// row keeps its own params.
   std::function<Params(const Device&, Params)> settle;

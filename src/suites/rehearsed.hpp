@@ -12,6 +12,7 @@ namespace kerngauge::suites {
 /// may stay in the cache, so the caller says how many bytes must be read and written.
 inline void add_rehearsed_launches(measure::Work& work, const DeviceInfo& info, double memory_bytes,
                                    const std::function<void(const Device&)>& play) {
+  work.native_cost.memory_bytes = memory_bytes;
   auto launches = device::rehearse(info, play);
   if (launches.empty()) return;
   std::ranges::stable_sort(launches, std::greater(), [](const device::Launch& launch) {

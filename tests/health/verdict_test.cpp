@@ -70,6 +70,12 @@ TEST(Verdict, WrongResultsAndFailuresFail) {
               ElementsAre("FAIL memory/copy failed: a cause"));
 }
 
+TEST(Verdict, NoneFollowsFromAMeasuredPeak) {
+  results::Row row = row_at(1e9, "memory/copy");
+  row.rate->peak = {100e9, results::Resource::memory, "memory/read"};
+  EXPECT_THAT(reasons(document_of({row})), testing::IsEmpty());
+}
+
 TEST(Verdict, WhatWasNotMeasuredDoesNotPass) {
   EXPECT_THAT(reasons(document_of({})), ElementsAre("FAIL nothing was measured"));
   Document document = document_of(

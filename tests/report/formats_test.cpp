@@ -36,7 +36,7 @@ Document one_row() {
 
 std::string table_of(const Document& document) {
   Table table(false);
-  const std::string rows = table.add_last_row(document);
+  const std::string rows = table.add_next_row(document, document.results.back());
   return rows + table.close(document);
 }
 
@@ -51,6 +51,21 @@ TEST(Table, GivesNoShareOfAnUnknownOrExceededLimit) {
   EXPECT_EQ(share_cell(document.results[0]), "over!");
   document.results[0].rate->limit.reset();
   EXPECT_EQ(share_cell(document.results[0]), "unknown");
+}
+
+TEST(Formats, MarkAMeasuredPeakAsNoLimit) {
+  Document document = one_row();
+  const char* legend = "is of a peak that this run measured, not of a limit";
+  EXPECT_THAT(table_of(document) + to_markdown(document), Not(HasSubstr(legend)));
+  document.results[0].rate->limit.reset();
+  document.results[0].rate->peak = {5e11, results::Resource::memory, "memory/copy"};
+  document = results::document_from_json(to_json(document));
+  for (const std::string& text : {table_of(document), to_markdown(document)})
+    EXPECT_THAT(text,
+                testing::AllOf(HasSubstr(" 150%mem "), HasSubstr(legend), Not(HasSubstr("over!"))));
+  EXPECT_THAT(
+      to_csv(document),
+      testing::AllOf(HasSubstr(",B/s,,,"), HasSubstr(",500000000000,memory,memory/copy,false")));
 }
 
 TEST(Table, FitsInAHundredColumns) {

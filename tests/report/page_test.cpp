@@ -94,6 +94,16 @@ TEST_F(Page, HasItsPartsInOrderAndDrawsEachFigure) {
   EXPECT_EQ(found["colours"], json({"rgb(246, 247, 249)", "rgb(16, 19, 24)"}));
 }
 
+TEST_F(Page, ShowsAMeasuredPeakAsNeitherALimitNorAFault) {
+  results::Row row = row_at(3e9, "cipher/aes-128-ctr");
+  row.rate->peak = {2e9, results::Resource::memory, "memory/copy"};
+  const json found = opened(report::to_html(document_of({row})));
+  EXPECT_THAT(found["text"].get<std::string>(),
+              testing::AllOf(HasSubstr("150% of the mem peak that memory/copy measured"),
+                             HasSubstr("150%mem"), HasSubstr("not of a limit")));
+  EXPECT_TRUE(found["faults"].empty());
+}
+
 TEST_F(Page, FitsADarkPhoneAndKeepsTextAsText) {
   const std::string hostile =
       "</script><script>injected = 1</script><!--<img src=x> {data} " + std::string(200, 'w');

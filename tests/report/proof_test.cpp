@@ -82,6 +82,12 @@ TEST(Proof, TheVerdictNamesWhatWasNotComparedAndStrictFailsOnIt) {
   EXPECT_EQ(verdict_on(lost, lost, true), "PASS at a threshold of 5%: 1 same, 1 unmeasured.");
 }
 
+TEST(Proof, AMeasuredPeakChangesNoComparison) {
+  results::Document with_peak = run_taking(1);
+  with_peak.results[0].rate->peak = {1, results::Resource::memory, "memory/copy"};
+  EXPECT_EQ(verdict_on(run_taking(1), with_peak, true), "PASS at a threshold of 5%: 1 same.");
+}
+
 TEST(Proof, StrictDoesNotMissAnOldRowThatWasUnsupported) {
   const auto with_more = [](results::Status status) {
     results::Document old = run_taking(1);

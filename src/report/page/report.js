@@ -35,6 +35,7 @@ function devicesSection() {
 function headline(row) {
   const [rate, share] = ['rate', 'limit'].map(
       name => row.cells[data.columns.findIndex(column => column.name === name)]);
+  const withoutLimit = row.peak?.text ?? 'limit unknown';
   const filled = element('div');
   filled.style.width = `${row.limit ? 100 * row.rate / row.limit : 0}%`;
   return element(
@@ -42,7 +43,7 @@ function headline(row) {
       row.limit && element('div.meter', filled),
       element(
           'div.faint',
-          row.limit ? `${share} of ${scaled(row.limit, {})}${row.unit}` : 'limit unknown'),
+          row.limit ? `${share} of ${scaled(row.limit, {})}${row.unit}` : withoutLimit),
       element('div.faint', row.params));
 }
 
@@ -78,7 +79,7 @@ function rowsSection() {
   // These sort by their exact values, and any other column by the number that its text begins with.
   const exactValues = {
     rate: row => row.rate,
-    limit: row => row.rate / row.limit,
+    limit: row => row.rate / (row.limit ?? row.peak?.value),
     max_ulp: row => row.accuracy?.worst,
     max_absolute: row => row.accuracy?.absolute,
     bits: row => row.accuracy?.bits
@@ -109,7 +110,8 @@ function rowsSection() {
             {title: 'check', text: row => row.status, toned: true},
             {title: 'notes', text: row => row.notes, style: 'prose.faint'},
           ],
-          50));
+          50),
+      data.peakLegend !== '' && element('p.faint', data.peakLegend));
 }
 
 const headlines = element('div.headlines');

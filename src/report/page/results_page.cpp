@@ -16,6 +16,7 @@
 #include "report/page/report.js.hpp"
 #include "report/page/shell.hpp"
 #include "report/page/sweep.js.hpp"
+#include "report/peaks.hpp"
 #include "report/rankings.hpp"
 #include "results/json_value.hpp"
 #include "results/ranking.hpp"
@@ -88,6 +89,8 @@ Json row_data(const results::Row& row) {
     data["rate"] = row.rate->value;
     data["unit"] = row.rate->unit;
     if (row.rate->limit) data["limit"] = *row.rate->limit;
+    if (!row.rate->limit && row.rate->peak)
+      data["peak"] = {{"value", row.rate->peak->value}, {"text", peak_text(*row.rate)}};
     if (row.rate->is_latency) data["latency"] = true;
     if (row.energy) data["energy"] = energy_data(*row.energy, row.rate->unit);
   }
@@ -179,6 +182,7 @@ std::string to_html(const results::Document& document) {
                   {"findings", standings_data(document)},
                   {"rankings", ranking_lines(document)},
                   {"sweep", sweep_data(document)},
+                  {"peakLegend", peak_legend(document)},
                   {"columns", columns_data()},
                   {"devices", std::move(devices)},
                   {"cases", std::move(cases.list)},

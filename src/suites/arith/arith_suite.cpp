@@ -39,6 +39,12 @@ Chains chains_from(Type type, Arithmetic arithmetic, const DeviceInfo& device,
           .shape = shape};
 }
 
+Resource unit_probed(Type type, Arithmetic arithmetic) {
+  if (type == Type::i32)
+    return arithmetic == Arithmetic::add ? Resource::i32_add : Resource::i32_multiply;
+  return type == Type::f16 ? Resource::f16 : type == Type::f32 ? Resource::f32 : Resource::f64;
+}
+
 Benchmark declare(const char* operation, Arithmetic arithmetic, const char* type_name, Type type) {
   const auto iterations = [=](const DeviceInfo& device, const Params&) -> std::uint64_t {
     return device.is_gpu && type != Type::f32 ? 512 : 1024;
@@ -63,7 +69,8 @@ Benchmark declare(const char* operation, Arithmetic arithmetic, const char* type
       .has_hardware =
           [=](const DeviceInfo& device) {
             return type == Type::f16 ? device.has_f16 : type != Type::f64 || device.has_f64;
-          }};
+          },
+      .probes = unit_probed(type, arithmetic)};
 }
 
 Tensor tensor_from(TensorType type, const DeviceInfo& device, const Params& params) {

@@ -86,9 +86,11 @@ Benchmark declare(const Cipher& cipher, Mode mode, const char* suffix, const cha
           .work =
               [=](const DeviceInfo& device, const Params& params) {
                 const std::uint64_t bytes = results::number(params, "bytes");
-                return measure::Work{static_cast<double>(bytes), "B/s",
-                                     ops::cipher_launch(device, cipher.family, cipher.key_bytes,
-                                                        mode, bytes, shape_from(params))};
+                measure::Work work{static_cast<double>(bytes), "B/s",
+                                   ops::cipher_launch(device, cipher.family, cipher.key_bytes, mode,
+                                                      bytes, shape_from(params))};
+                work.native_cost.memory_bytes = 2 * work.amount;
+                return work;
               },
           .prepare = std::bind_front(prepare, cipher, mode)};
 }

@@ -90,9 +90,12 @@ Benchmark declare(const char* name, const char* title) {
           .work =
               [=](const DeviceInfo& device, const Params& params) {
                 const ops::Layout layout = layout_from(params);
-                return measure::Work{static_cast<double>(layout.count), "hash/s",
-                                     ops::hash_launch(device, kind_from(algorithm, params), layout,
-                                                      shape_from(params))};
+                const ops::HashKind kind = kind_from(algorithm, params);
+                measure::Work work{static_cast<double>(layout.count), "hash/s",
+                                   ops::hash_launch(device, kind, layout, shape_from(params))};
+                work.native_cost.memory_bytes =
+                    work.amount * static_cast<double>(layout.length + kind.keep);
+                return work;
               },
           .prepare = std::bind_front(prepare, algorithm)};
 }

@@ -132,6 +132,8 @@ Rereading rereading_on(const DeviceInfo& device, Level level) {
 }
 
 Benchmark declare(Level level, const char* name, const char* summary, On on = On::any) {
+  constexpr std::array by_level{Resource::shared, Resource::l1, Resource::l2, Resource::l3};
+  const Resource resource = by_level[static_cast<std::size_t>(level)];
   const auto size = [=](const DeviceInfo& device) {
     return rereading_on(device, level).default_set(device);
   };
@@ -140,7 +142,12 @@ Benchmark declare(Level level, const char* name, const char* summary, On on = On
           .axes = with_shape_axes({bytes_axis(16, size)}),
           .work =
               [=](const DeviceInfo& device, const Params& params) {
-                return rereading_on(device, level).work(device, params);
+                measure::Work work = rereading_on(device, level).work(device, params);
+                work.cost_tells_draws = false;
+                // Another level may serve a working set of another size.
+                if (level == Level::shared || number(params, "bytes") == size(device))
+                  work.rereads = resource;
+                return work;
               },
           .prepare =
               [=](const Device& device, const Params& params, std::uint64_t seed) {
@@ -148,7 +155,8 @@ Benchmark declare(Level level, const char* name, const char* summary, On on = On
               },
           .on = on,
           .has_hardware =
-              [=](const DeviceInfo& device) { return level != Level::l3 || device.l3_bytes != 0; }};
+              [=](const DeviceInfo& device) { return level != Level::l3 || device.l3_bytes != 0; },
+          .probes = resource};
 }
 
 constexpr std::uint64_t line_bytes = 128;

@@ -7,7 +7,10 @@ namespace kerngauge::suites {
 
 Catalog memory_suite() {
   Catalog suite = streaming_benchmarks();
-  for (Benchmark& benchmark : suite) benchmark.traits = {Trait::streaming};
+  for (Benchmark& benchmark : suite) {
+    benchmark.traits = {Trait::streaming};
+    benchmark.probes = Resource::memory;
+  }
   std::ranges::move(cache_benchmarks(), std::back_inserter(suite));
   suite.insert(suite.end(), {latency_benchmark(), roofline_benchmark()});
   return suite;

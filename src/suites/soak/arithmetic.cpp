@@ -108,6 +108,7 @@ Benchmark arithmetic_soak(Benchmark subject) {
     all.amount *= repeats_on(device);
     all.other_programs.push_back(soak_launch(device, "compare_and_spoil", 16).program);
     all.hot_cache = all.is_soak = true;
+    all.cost_tells_draws = false;
     return all;
   };
   const auto prepare = [subject](const Device& device, const Params& params, std::uint64_t seed) {
