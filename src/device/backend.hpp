@@ -110,6 +110,10 @@ class Queue : public Resource {
   virtual void copy(Region from, Region to) = 0;
   virtual void fill(Region region, std::uint8_t value) = 0;
   virtual void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) = 0;
+  /// The same for a launch that `starts_early`.
+  virtual void launch_early(Kernel& kernel, unsigned grid, const Arguments& arguments) {
+    launch(kernel, grid, arguments);
+  }
   virtual std::shared_ptr<Marker> mark() = 0;
   virtual void wait(Marker& marker) = 0;
   virtual void finish() = 0;
@@ -168,7 +172,8 @@ class Backend : public Resource {
   virtual bool reach(Backend& /*other*/) { return false; }
 
   virtual void enqueue(Queue& queue, const Launch& launch, const Arguments& arguments) {
-    queue.launch(kernel(launch.program), launch.grid, arguments);
+    (queue.*(launch.starts_early ? &Queue::launch_early : &Queue::launch))(kernel(launch.program),
+                                                                           launch.grid, arguments);
   }
 
   /// Prepares a user's kernel for launching. The caller must have checked the arguments against the
@@ -208,6 +213,8 @@ class Backend : public Resource {
 /// not wait for the device. Before you use the buffer on another stream, make that stream wait for
 /// the default stream.
 Buffer buffer_in_order(const Device& device, std::size_t size);
+/// The same, filled with these bytes.
+Buffer buffer_in_order(const Device& device, ConstByteSpan contents);
 
 /// The devices that one API offers. `problems` says why a device or the API cannot be used, and
 /// what to do about it.

@@ -23,6 +23,12 @@ Buffer device::buffer_in_order(const Device& device, std::size_t size) {
   return {device, device.backend().allocate_in_order(within_reach(device, size)), 0, size};
 }
 
+Buffer device::buffer_in_order(const Device& device, ConstByteSpan contents) {
+  Buffer buffer = buffer_in_order(device, contents.size());
+  buffer.upload(contents);
+  return buffer;
+}
+
 Buffer::Buffer(Device device, std::shared_ptr<device::Memory> memory, std::size_t offset,
                std::size_t size)
     : device_(std::move(device)), memory_(std::move(memory)), offset_(offset), size_(size) {}

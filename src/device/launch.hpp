@@ -49,6 +49,9 @@ struct Launch {
   Program program;
   unsigned grid = 1;
   Cost cost;
+  /// Lets the device start this launch while the one before it still runs, which hides most of the
+  /// gap between them. The kernel must begin with `kg_take_turn`.
+  bool starts_early = false;
 };
 
 }  // namespace kerngauge::device

@@ -88,6 +88,21 @@ KG_FUNCTION void kg_fetch(KG_LOCAL KgPair* to, KG_GLOBAL const KgPair* from) { *
 KG_FUNCTION void kg_finish_fetches() {}
 #endif
 
+// Asks for memory that will soon be read.
+KG_FUNCTION void kg_prefetch(KG_GLOBAL const void* address) {
+#if KG_PTX
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+#endif
+}
+
+// Waits for the launch before this one, if this one has started early. Every thread must call it
+// before it touches memory that another launch may use.
+KG_FUNCTION void kg_take_turn() {
+#if defined(__CUDACC__) && KG_SM >= 90
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 // Adds one, atomically, and gives the count before.
 KG_FUNCTION u32 kg_count(KG_GLOBAL u32* counter) {
 #ifdef __CUDACC__

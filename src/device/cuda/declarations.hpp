@@ -56,6 +56,21 @@ struct BoxCopy {
   std::size_t width_bytes, height, depth;
 };
 
+/// CUlaunchAttribute, for one whose value is an int.
+struct LaunchAttribute {
+  int id;
+  alignas(8) int value;
+  unsigned char rest[60];
+};
+
+/// CUlaunchConfig.
+struct LaunchConfiguration {
+  unsigned grid[3], block[3], pool_bytes;
+  Handle stream;
+  const LaunchAttribute* attributes;
+  unsigned attribute_count;
+};
+
 /// nvmlFieldValue_t, for an unsigned field. One of 32 bits is the low half of `value`.
 struct NvmlField {
   unsigned id, scope;
@@ -161,6 +176,7 @@ using CuptiClock = unsigned long (*)();
   X(cuFuncGetAttribute, int(int*, int, Handle))                                             \
   X(cuFuncSetAttribute, int(Handle, int, int))                                              \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int(int*, Handle, int, std::size_t))       \
+  X(cuLaunchKernelEx, int(const void*, Handle, void**, void**))                             \
   X(cuLaunchKernel, int(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
                         unsigned, Handle, void**, void**))
 
@@ -203,6 +219,7 @@ using CuptiClock = unsigned long (*)();
   X(CU_MEMORYTYPE_ARRAY, 3)                                    \
   X(CU_RESOURCE_TYPE_ARRAY, 0)                                 \
   X(CU_RESOURCE_TYPE_LINEAR, 2)                                \
+  X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)  \
   X(CU_EVENT_DISABLE_TIMING, 2)                                \
   X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                         \
   X(CU_STREAM_NON_BLOCKING, 1)

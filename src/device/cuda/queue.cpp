@@ -72,17 +72,19 @@ class CudaQueue final : public Queue {
   }
 
   void launch(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
-    std::vector<void*> values;
-    values.reserve(arguments.size());
-    for (const Argument& argument : arguments) {
-      if (const auto* memory = std::get_if<Memory*>(&argument)) {
-        values.push_back(&static_cast<CudaMemory*>(*memory)->address_on(stream_));
-      } else {
-        values.push_back(const_cast<std::byte*>(std::get<1>(argument).data()));
-      }
-    }
     const auto& built = static_cast<CudaKernel&>(kernel);
-    launch(built, {{grid, 1, 1}, {built.block, 1, 1}}, values.data());
+    launch(built, {{grid, 1, 1}, {built.block, 1, 1}}, places_of(arguments).data());
+  }
+
+  void launch_early(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
+    if (backend_.info().compute_capability < 90) return launch(kernel, grid, arguments);
+    const auto& built = static_cast<CudaKernel&>(kernel);
+    const LaunchAttribute early{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                                .value = 1};
+    const LaunchConfiguration configuration{
+        {grid, 1, 1}, {built.block, 1, 1}, built.pool_bytes, stream_, &early, 1};
+    context_.call(&Driver::cuLaunchKernelEx, &configuration, built.function,
+                  places_of(arguments).data(), nullptr);
   }
 
   void launch(const CudaKernel& kernel, const Geometry& geometry, void** values) {
@@ -119,6 +121,19 @@ class CudaQueue final : public Queue {
 
  private:
   [[nodiscard]] Address at(const Region& region) const { return address_of(region, stream_); }
+
+  [[nodiscard]] std::vector<void*> places_of(const Arguments& arguments) const {
+    std::vector<void*> places;
+    places.reserve(arguments.size());
+    for (const Argument& argument : arguments) {
+      if (const auto* memory = std::get_if<Memory*>(&argument)) {
+        places.push_back(&static_cast<CudaMemory*>(*memory)->address_on(stream_));
+      } else {
+        places.push_back(const_cast<std::byte*>(std::get<1>(argument).data()));
+      }
+    }
+    return places;
+  }
 
   template <class Function>
   void enqueue(Function Driver::* function, auto... arguments) {

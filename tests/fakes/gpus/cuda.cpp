@@ -343,5 +343,11 @@ int cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y, u
     return 0;
   });
 }
+int cuLaunchKernelEx(const kerngauge::device::cuda::LaunchConfiguration* how,
+                     const Function* function, void** values, void** extra) {
+  return cuLaunchKernel(function, how->grid[0], how->grid[1], how->grid[2], how->block[0],
+                        how->block[1], how->block[2], how->pool_bytes,
+                        static_cast<FakeStream*>(how->stream), values, extra);
+}
 }
 // NOLINTEND(readability-identifier-naming)
