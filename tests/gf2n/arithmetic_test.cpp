@@ -43,7 +43,8 @@ std::vector<std::uint64_t> both_sides(std::initializer_list<std::uint64_t> last_
 }
 
 void expect_products_at_register_switches(const Device& device, bool clmul) {
-  for (const std::uint64_t n : both_sides({8, 16, 32, 64, 128, 256, 576, most_register_degree})) {
+  for (const std::uint64_t n :
+       both_sides({8, 16, 32, 64, 128, 256, 320, 512, 576, most_register_degree})) {
     expect_products(with_clmul(GF2n(n, device), clmul), 149);
   }
   for (const std::uint64_t n : {16, 32, 33, 256, 257, 512, 513}) {
@@ -66,6 +67,17 @@ TEST_P(Gf2n, MultipliesAtEachSwitchOfLongElements) {
   }
   // In a batch, teams go on to their limit.
   expect_products(GF2n::ring(most_team_degree, device()), device().info().compute_units / 8 + 2);
+}
+
+// Only a batch that fills the device is cut into long slices. The taps reach across slices.
+TEST_P(Gf2n, MultipliesABatchThatFillsTheDeviceByClmul) {
+  const std::size_t count = 64 * device().info().compute_units + 1;
+  for (const auto& exponents :
+       {std::vector<std::uint64_t>{2049, 124, 0}, {4096, 2048, 1025, 1, 0}}) {
+    const GF2n ring = GF2n::ring(exponents[0], Polynomial::from_exponents(exponents), device());
+    expect_products(with_clmul(ring, true), count);
+  }
+  expect_products(with_clmul(GF2n::ring(70'000, device()), true), count / 256 + 1);
 }
 
 TEST_P(Gf2n, MultipliesElementsWhoseTransformHasThreeGroups) {
@@ -119,10 +131,18 @@ TEST_P(Gf2n, DoesEverythingInOddRings) {
 
 TEST_P(Gf2n, InvertsInBatchesOfAnyLength) {
   const std::size_t many = device().info().is_gpu ? 70'001 : 2'501;
-  for (const GF2n& field : {with_clmul(GF2n(64, device()), true),
-                            with_clmul(GF2n(128, device()), true), GF2n(163, device())}) {
+  for (const GF2n& field :
+       {with_clmul(GF2n(64, device()), true), with_clmul(GF2n(128, device()), true),
+        GF2n(163, device()), with_clmul(GF2n(571, device()), true)}) {
     for (const std::size_t count : {std::size_t{1}, many}) expect_inverses(field, count);
   }
+}
+
+TEST_P(Gf2n, FindsTheOneElementOfAGroupThatHasNoInverse) {
+  const GF2n field = with_clmul(GF2n(163, device()), true);
+  Elements elements = random_units(field, device().info().is_gpu ? 70'001 : 2'501);
+  elements[1234] = 0;
+  EXPECT_THROW(std::ignore = field(elements).inverse(), Error);
 }
 
 TEST_P(Gf2n, InvertsAlikeByEachMethod) {

@@ -1,4 +1,5 @@
 // Each gf2n kernel on data so small that Oclgrind can follow it, in buffers with no room to spare.
+#include "fakes/fake_device.hpp"
 #include "gf2n/agreement.hpp"
 #include "ops/gf2n/engines.hpp"
 #include "ops/gf2n/field.hpp"
@@ -25,6 +26,13 @@ TEST_P(Gf2nKernels, ThroughTilesWithABlockThatStrides) {
   }
 }
 
+TEST_P(Gf2nKernels, InGroupsWhoseLastIsCutShort) {
+  const Device small =
+      fake_device(device(), {.properties = [](DeviceInfo& info) { info.compute_units = 1; }});
+  expect_inverses(with_clmul(GF2n::ring(129, Polynomial::from_exponents({129, 5, 0}), small), true),
+                  135);
+}
+
 TEST_P(Gf2nKernels, OnLongElements) {
   const GF2n field(2049, device());
   expect_products(field, 2);
@@ -46,8 +54,8 @@ TEST_P(Gf2nKernels, ByTransforms) {
     const auto multiplier =
         make_fourier_product(device(), bits, device().info().carryless_multiply, local_bytes);
     const Buffer out(device(), 2 * 16 * words);
-    multiplier->multiply({ring(a).buffer(), words}, {ring(b).buffer(), 0}, {out, 2 * words},
-                         Buffer(device(), 2 * 8 * multiplier->room_words()), 2,
+    multiplier->multiply({ring(a).buffer(), words}, {ring(b).buffer(), 0}, nullptr,
+                         {out, 2 * words}, Buffer(device(), 2 * 8 * multiplier->room_words()), 2,
                          Stream::default_of(device()));
     for (std::size_t i = 0; i < 2; ++i) {
       EXPECT_EQ(Polynomial::from_bytes(out.slice(i * 16 * words, 16 * words).download()),

@@ -60,11 +60,13 @@ TEST_P(Matrices, MultiplyInEveryKindOfField) {
     expect_matmul(field, 37, 9, 70);
     expect_matmul(field, 70, 33, 3);
     expect_matmul(field, 2, 1000, 2);
+    expect_matmul(field, 9, 259, 1);
     expect_matmul(field, 1, 1, 1);
   }
   expect_matmul(GF2n(8, device()), 70, 300, 1031);
   expect_matmul(with_clmul(GF2n(128, device()), !device().info().carryless_multiply), 9, 5, 66);
   expect_matmul(GF2n::ring(571, dense_modulus(571), device()), 3, 4, 5);
+  expect_matmul(with_clmul(GF2n(2048, device()), true), 2, 3, 5);
   expect_matmul(GF2n(2049, device()), 3, 4, 2);
 }
 
@@ -279,6 +281,7 @@ TEST_P(MatrixKernels, ByTilesAndMoves) {
   const GF2n field(128, device());
   expect_matmul(field, 3, 2, 33);
   expect_matmul(field, 2, 70, 1);
+  expect_matmul(GF2n(8, device()), 1, 257, 1);
   const GF2nArray a = random_matrix(field, 33, 2);
   EXPECT_TRUE(a.transpose().select(Selection::of({1, 0}), Selection::range(32, 1)) ==
               a.select(Selection::range(65, 2, -1)).reshape(2, 1));

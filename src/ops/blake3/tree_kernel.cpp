@@ -1,7 +1,7 @@
 // The host's side of blake3.cl.
 #include "ops/blake3/blake3.cl.hpp"
 #include "ops/blake3/tree_hash.hpp"
-#include "ops/gf2n/scratch.hpp"
+#include "ops/scratch.hpp"
 #include "ops/hash/compression.hpp"
 #include "ops/hash/hash_kernel.hpp"
 #include "ops/hash/words.cl.hpp"
@@ -150,7 +150,7 @@ class TreeKernel final : public TreeHash {
 
   Shape shape_;
   std::shared_ptr<Pipeline> pipeline_;
-  mutable gf2n::Scratch scratch_;
+  mutable Scratch scratch_;
 };
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "ops/code/recipe.hpp"
-#include "ops/gf2n/scratch.hpp"
 #include "ops/pipeline.hpp"
+#include "ops/scratch.hpp"
 #include "ops/shape.hpp"
 
 namespace kerngauge::ops::code {
@@ -44,7 +44,7 @@ struct Workshop {
   Device device;
   Shape shape;
   std::shared_ptr<Pipeline> pipeline = Pipeline::of(device);
-  gf2n::Scratch scratch;
+  Scratch scratch;
   /// Tables go up on this stream, so that a new pattern of losses does not wait for earlier work.
   Stream uploads{device};
 };

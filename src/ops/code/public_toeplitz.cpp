@@ -35,13 +35,8 @@ Buffer on_whole_words(const Buffer& bytes, const Stream& stream) {
 
 Bytes toeplitz(ConstByteSpan data, ConstByteSpan seed, std::uint64_t bits, const Device& device) {
   seed = seed.first(checked_seed_bytes(data.size(), seed.size(), bits));
-  const auto uploaded = [&](ConstByteSpan bytes) {
-    Buffer buffer = device::buffer_in_order(device, bytes.size());
-    buffer.upload(bytes);
-    return buffer;
-  };
   const Buffer out = device::buffer_in_order(device, divide_up(bits, 8));
-  toeplitz(uploaded(data), uploaded(seed), bits, out);
+  toeplitz(device::buffer_in_order(device, data), device::buffer_in_order(device, seed), bits, out);
   return out.download();
 }
 

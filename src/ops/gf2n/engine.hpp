@@ -10,7 +10,7 @@
 #include "device/backend.hpp"
 #include "ops/gf2n/host/modulus.hpp"
 #include "ops/gf2n/matrix/product.hpp"
-#include "ops/gf2n/scratch.hpp"
+#include "ops/scratch.hpp"
 #include "ops/shape.hpp"
 
 namespace kerngauge::ops::gf2n {

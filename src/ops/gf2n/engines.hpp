@@ -9,7 +9,7 @@ namespace kerngauge::ops::gf2n {
 inline constexpr std::uint64_t most_register_degree = 2048;
 inline constexpr std::uint64_t most_team_degree = 65536;
 /// The same where there are too few products for their teams to fill the device.
-inline constexpr std::uint64_t most_lone_team_degree = 24576;
+inline constexpr std::uint64_t most_lone_team_degree = 12288;
 
 std::shared_ptr<const Engine> make_native_engine(const Device& device, Modulus modulus);
 std::shared_ptr<const Engine> make_register_engine(const Device& device, Modulus modulus,

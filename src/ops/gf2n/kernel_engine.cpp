@@ -5,6 +5,25 @@
 
 namespace kerngauge::ops::gf2n {
 
+Digits::Digits(std::uint64_t polynomial_words, bool clmul) : words(1), products(UINT64_MAX) {
+  const auto pairs_of = [&](std::uint64_t digit) {
+    const std::uint64_t digits = divide_up(polynomial_words, digit);
+    return digits * (digits + 1) / 2;
+  };
+  if (clmul) {
+    // A sum costs a third of a product, and shares its ports to the registers.
+    words = polynomial_words <= 5 ? 1 : polynomial_words <= 8 ? 2 : polynomial_words == 9 ? 3 : 4;
+    const std::uint64_t last = (polynomial_words - 1) % words + 1;
+    products = (pairs_of(words) - 1) * words * words + last * last;
+    return;
+  }
+  for (std::uint64_t digit = 1, each = 1; digit <= 4; digit *= 2, each *= 3) {
+    if (pairs_of(digit) * each >= products) continue;
+    words = digit;
+    products = pairs_of(digit) * each;
+  }
+}
+
 void add_taps(device::Program& program, const Modulus& modulus) {
   auto taps = modulus.taps();
   taps.resize(3);

@@ -11,6 +11,14 @@ inline device::Cost word_products(bool clmul, double count) {
   return {.logic_ops = 48 * count};
 }
 
+/// How product.cl multiplies polynomials of some number of words.
+struct Digits {
+  Digits(std::uint64_t polynomial_words, bool clmul);
+
+  std::uint64_t words;     ///< Its DIGIT.
+  std::uint64_t products;  ///< Of words, in all.
+};
+
 /// Defines TAP_0 to TAP_2 for a sparse modulus; 0 if it has fewer.
 void add_taps(device::Program& program, const Modulus& modulus);
 

@@ -111,8 +111,21 @@ void inverse_butterflies(const Pass& pass, std::uint64_t first, std::uint64_t co
 
 template <Step... Steps>
 HWY_INLINE void run(const Pass& pass) {
-  if (pass.half() <= piece_vectors) return (Steps(pass, 0, pass.half()), ...);
-  (system::in_parallel(pass.half(), piece_vectors, std::bind_front(Steps, std::cref(pass))), ...);
+  (Steps(pass, 0, pass.half()), ...);
+}
+
+/// Runs each step on all threads, over all the passes of one level. `f` has them one after another,
+/// and after `count` of them their points start again, for the second factor.
+template <Step... Steps>
+void run_level(V* f, std::size_t size, unsigned k, std::size_t count, const CantorPoints& points) {
+  const std::size_t half = vectors << k;
+  for (const Step step : {Steps...}) {
+    system::in_parallel(
+        size / 2, piece_vectors, [=, &points](std::uint64_t first, std::uint64_t n) {
+          const std::size_t pass = first / half;
+          step({f + 2 * half * pass, k, points[2 * (pass % count)]}, first % half, n);
+        });
+  }
 }
 
 /// a times b modulo s(k + 1) + w(index), into a.
@@ -124,35 +137,54 @@ struct Problem {
   const CantorPoints& points;
 };
 
-void solve(const Problem& problem);
-
-void solve_half(const Problem& problem, std::uint64_t which, std::uint64_t /*one*/) {
-  const auto [a, b, k, index, points] = problem;
-  const std::size_t first = which * vectors << k;
-  if (k == 0) return multiply_coefficients(a + first, b + first, points[2 * index + which]);
-  solve({a + first, b + first, k - 1, 2 * index + which, points});
-}
-
+// NOLINTNEXTLINE(misc-no-recursion): k falls with each call.
 void solve(const Problem& problem) {
-  const Pass of_a{problem.a, problem.k, problem.points[2 * problem.index]};
-  for (const Pass& pass : {of_a, Pass{problem.b, of_a.k, of_a.w}})
+  const auto [a, b, k, index, points] = problem;
+  const Pass of_a{a, k, points[2 * index]};
+  for (const Pass& pass : {of_a, Pass{b, k, of_a.w}})
     run<add_multiples<3>, add_multiples<2>, butterflies>(pass);
-  if (of_a.half() >= piece_vectors) {
-    system::in_parallel(2, 1, std::bind_front(solve_half, std::cref(problem)));
-  } else {
-    solve_half(problem, 0, 1);
-    solve_half(problem, 1, 1);
+  for (std::size_t which = 0; which < 2; ++which) {
+    const std::size_t first = which * of_a.half();
+    if (k == 0) multiply_coefficients(a + first, b + first, points[2 * index + which]);
+    if (k != 0) solve({a + first, b + first, k - 1, 2 * index + which, points});
   }
   run<inverse_butterflies, add_multiples<2>, add_multiples<3>>(of_a);
 }
 
-HWY_INLINE void spread(ConstWordSpan factor, Word* HWY_RESTRICT to, std::size_t size) {
+/// The threads share the top levels, until each has a problem that it can solve alone. The
+/// factors have `size` vectors each, and are already divided into `count` problems.
+void solve_on_threads(V* factors, std::size_t size, std::size_t count) {
+  const CantorPoints& points = CantorPoints::get();
+  const unsigned threads = system::threads_at_hand();
+  auto k = static_cast<unsigned>(std::countr_zero(size / vectors / count) - 1);
+  for (; threads > 1 && count < threads && vectors << k >= piece_vectors; --k, count *= 2)
+    run_level<add_multiples<3>, add_multiples<2>, butterflies>(factors, 2 * size, k, count, points);
+  system::in_parallel(count, 1, [=, &points](std::uint64_t index, std::uint64_t /*one*/) {
+    V* const a = factors + index * (size / count);
+    solve({a, a + size, k, index, points});
+  });
+  while (count > 1) {
+    run_level<inverse_butterflies, add_multiples<2>, add_multiples<3>>(factors, size, ++k,
+                                                                       count /= 2, points);
+  }
+}
+
+/// Makes the pieces from `first` on, which is even, as is `count`.
+void spread(ConstWordSpan factor, Word* HWY_RESTRICT to, std::size_t first, std::size_t count) {
   const Word* const from = factor.data();
-  for (std::size_t i = 0; i < factor.size(); ++i) {
+  const std::size_t end = std::clamp(2 * factor.size(), first, first + count);
+  for (std::size_t i = first / 2; i < end / 2; ++i) {
     to[2 * i] = from[i] & 0xffffffff;
     to[2 * i + 1] = from[i] >> 32;
   }
-  std::fill(to + 2 * factor.size(), to + size, 0);
+  std::fill(to + end, to + first + count, 0);
+}
+
+/// Each piece of the product is twice as long as its step.
+void join(const Word* HWY_RESTRICT from, Word* to, std::size_t first, std::size_t count) {
+  if (first == 0) to[0] = from[0] ^ from[1] << 32;
+  for (std::size_t i = std::max<std::size_t>(first, 1); i < first + count; ++i)
+    to[i] = from[2 * i - 1] >> 32 ^ from[2 * i] ^ from[2 * i + 1] << 32;
 }
 
 }  // namespace
@@ -161,15 +193,20 @@ void multiply_whole(ConstWordSpan a, ConstWordSpan b, WordSpan product) {
   const std::size_t size = std::bit_ceil(std::max(2 * product.size(), 2 * pieces));
   const Room room(2 * size / lanes);
   Word* const x = reinterpret_cast<Word*>(room.data());
-  spread(a, x, size);
-  spread(b, x + size, size);
-  solve({room.data(), room.data() + size / lanes,
-         static_cast<unsigned>(std::countr_zero(size / pieces) - 1), 0, CantorPoints::get()});
-  // Each piece of the product is twice as long as its step.
-  Word* const to = product.data();
-  to[0] = x[0] ^ x[1] << 32;
-  for (std::size_t i = 1; i < product.size(); ++i)
-    to[i] = x[2 * i - 1] >> 32 ^ x[2 * i] ^ x[2 * i + 1] << 32;
+  constexpr std::size_t words_at_once = 8192;
+  // A factor that ends within the lower half is its own remainder in both problems of the top
+  // level.
+  const std::size_t problems =
+      size >= 4 * pieces && 4 * std::max(a.size(), b.size()) <= size ? 2 : 1;
+  system::in_parallel(size / problems, words_at_once,
+                      [&](std::uint64_t first, std::uint64_t count) {
+                        for (std::size_t at = 0; at < size; at += size / problems) {
+                          spread(a, x + at, first, count);
+                          spread(b, x + size + at, first, count);
+                        }
+                      });
+  solve_on_threads(room.data(), size / lanes, problems);
+  system::in_parallel(product.size(), words_at_once, std::bind_front(join, x, product.data()));
 }
 
 }  // namespace kerngauge::ops::gf2n::HWY_NAMESPACE

@@ -5,8 +5,21 @@
 #include "ops/gf2n/host/carryless_simd.hpp"
 #include "ops/gf2n/host/euclid.hpp"
 #include "ops/gf2n/host/product.hpp"
+#include "system/threads.hpp"
 
 namespace kerngauge::ops::gf2n {
+namespace {
+
+/// Calls `work(part, first_bit)` on parts of the words, on all threads if they are many.
+void in_parts(WordSpan words, const auto& work) {
+  constexpr std::size_t at_once = 4096;
+  if (words.size() <= at_once) return work(words, 0);
+  system::in_parallel(words.size(), at_once, [&](std::uint64_t first, std::uint64_t count) {
+    work(words.subspan(first, count), static_cast<std::int64_t>(64 * first));
+  });
+}
+
+}  // namespace
 
 Modulus::Modulus(Words polynomial, bool irreducible)
     : polynomial_(trimmed(std::move(polynomial))),
@@ -50,42 +63,46 @@ std::optional<Words> Modulus::root_of_x() const {
 }
 
 Multiplier::Multiplier(const Modulus& modulus)
-    : modulus_(modulus), product_(2 * modulus.words()), quotient_(modulus.words()) {
+    : modulus_(modulus), room_((modulus.sparse() ? 3 : 5) * modulus.words()) {
   if (modulus.sparse()) return;
   tail_ = modulus.tail();
   reciprocal_ = modulus.reciprocal();
-  spare_.resize(product_.size());
 }
 
 void Multiplier::multiply(ConstWordSpan a, ConstWordSpan b, WordSpan out) {
-  gf2n::multiply(a, b, product_);
+  gf2n::multiply(a, b, whole_product());
   reduce(out);
 }
 
 void Multiplier::square(ConstWordSpan a, WordSpan out) {
-  carryless().square(a, product_.data());
+  carryless().square(a, whole_product().data());
   reduce(out);
 }
 
 void Multiplier::reduce(WordSpan out) {
   const auto n = static_cast<std::int64_t>(modulus_.degree());
-  std::ranges::fill(quotient_, 0);
-  add_shifted(quotient_, product_, -n);
-  std::copy_n(product_.begin(), out.size(), out.begin());
-  if (modulus_.sparse()) {
-    for (const std::uint64_t tap : modulus_.taps()) {
-      add_shifted(quotient_, product_, static_cast<std::int64_t>(tap) - 2 * n);
-    }
-    add_shifted(out, quotient_);
-    for (const std::uint64_t tap : modulus_.taps()) {
-      add_shifted(out, quotient_, static_cast<std::int64_t>(tap));
-    }
-  } else {
-    gf2n::multiply(quotient_, reciprocal_, spare_);
-    add_shifted(quotient_, spare_, -n);
-    gf2n::multiply(quotient_, tail_, spare_);
-    add_shifted(out, spare_);
+  const auto& taps = modulus_.taps();
+  const std::size_t words = modulus_.words();
+  const WordSpan whole = whole_product();
+  const WordSpan quotient = room_.part(2 * words, words);
+  const WordSpan spare = room_.part(3 * words, modulus_.sparse() ? 0 : 2 * words);
+  in_parts(quotient, [&](WordSpan part, std::int64_t first_bit) {
+    std::ranges::fill(part, 0);
+    add_shifted(part, whole, -n - first_bit);
+    for (const std::uint64_t tap : taps)
+      add_shifted(part, whole, static_cast<std::int64_t>(tap) - 2 * n - first_bit);
+  });
+  if (!modulus_.sparse()) {
+    gf2n::multiply(quotient, reciprocal_, spare);
+    add_shifted(quotient, spare, -n);
+    gf2n::multiply(quotient, tail_, spare);
   }
+  in_parts(out, [&](WordSpan part, std::int64_t first_bit) {
+    std::copy_n(whole.begin() + first_bit / 64, part.size(), part.begin());
+    add_shifted(part, modulus_.sparse() ? quotient : spare, -first_bit);
+    for (const std::uint64_t tap : taps)
+      add_shifted(part, quotient, static_cast<std::int64_t>(tap) - first_bit);
+  });
   truncate(out, modulus_.degree());
 }
 

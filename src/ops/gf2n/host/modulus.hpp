@@ -1,6 +1,7 @@
 // A modulus, what follows from it, and arithmetic under it on the processor.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "ops/gf2n/host/words.hpp"
@@ -55,11 +56,30 @@ class Multiplier {
   void square(ConstWordSpan a, WordSpan out);
 
  private:
+  /// Words that hold nothing between calls, so that neither a copy nor a new one writes them.
+  class Room {
+   public:
+    explicit Room(std::size_t size)
+        : words_(std::make_unique_for_overwrite<Word[]>(size)), size_(size) {}
+    Room(const Room& other) : Room(other.size_) {}
+    Room& operator=(const Room&) = delete;
+    ~Room() = default;
+
+    [[nodiscard]] WordSpan part(std::size_t first, std::size_t count) const {
+      return {words_.get() + first, count};
+    }
+
+   private:
+    std::unique_ptr<Word[]> words_;
+    std::size_t size_;
+  };
+
+  [[nodiscard]] WordSpan whole_product() const { return room_.part(0, 2 * modulus_.words()); }
   void reduce(WordSpan out);
 
   const Modulus& modulus_;
   Words tail_, reciprocal_;
-  Words product_, quotient_, spare_;
+  Room room_;  ///< The product, the quotient and, for a dense modulus, another product.
 };
 
 }  // namespace kerngauge::ops::gf2n

@@ -2,7 +2,10 @@
 
 #include "ops/gf2n/carryless.cl.hpp"
 #include "ops/gf2n/kernel_engine.hpp"
+#include "ops/gf2n/long/fold.hpp"
+#include "ops/gf2n/long/fold_rows.cl.hpp"
 #include "ops/gf2n/long/fourier.cl.hpp"
+#include "ops/gf2n/long/pieces.cl.hpp"
 #include "ops/gf2n/long/rows.cl.hpp"
 
 namespace kerngauge::ops::gf2n {
@@ -59,47 +62,60 @@ void Convolution::multiply(const Factor& a, const Factor& b, const Buffer& room,
     return &device_.backend().table("roots " + std::to_string(lengths_),
                                     bytes_of(root_table(axes_)));
   });
-  const auto run = [&](const char* entry, std::size_t group, std::uint32_t rows) {
-    Launch launch = transform(entry, group, rows);
-    if (a.first) launch.program.macros.emplace_back("WINDOWS", 1);
-    enqueue(stream, launch, a.rows, a.first.value_or(0), a.bits, b.rows, b.first.value_or(0),
-            b.bits, Rows{room, room_words() / 2}, roots, rows, count);
+  const auto run = [&](const char* entry, std::size_t group, std::uint32_t rows, bool is_first) {
+    Launch launch = transform(entry, group, rows, count);
+    launch.starts_early = !is_first;
+    enqueue(stream, launch, a.rows, a.first, a.bits, b.rows, b.first, b.bits,
+            Rows{room, room_words() / 2}, roots, rows, count);
   };
   const std::size_t last = groups_.size() - 1;
-  for (std::size_t i = 0; i < last; ++i)
-    run(i == 0 ? "gf_fourier_in" : "gf_fourier_pass", i, 2 * count);
-  run("gf_fourier_middle", last, count);
-  for (std::size_t i = last; i-- != 0;)
-    run(i == 0 ? "gf_fourier_out" : "gf_fourier_pass", i, count);
+  for (std::size_t i = 0; i < last; ++i) run("gf_fourier_forward", i, 2 * count, i == 0);
+  run("gf_fourier_middle", last, count, false);
+  for (std::size_t i = last; i-- != 0;) run("gf_fourier_back", i, count, false);
 }
 
 void Convolution::store(const Buffer& room, std::uint32_t count, const Rows& out,
                         const Stream& stream) const {
-  enqueue(stream, joining("gf_fourier_join", std::uint64_t{count} * out.step),
+  enqueue(stream, joining("gf_pieces_join", std::uint64_t{count} * out.step),
           Rows{room, room_words() / 2}, out, count);
+}
+
+void Convolution::store_reduced(const Buffer& room, std::uint32_t count, const Modulus& sparse,
+                                const Rows& out, const Stream& stream) const {
+  Launch launch = joining("gf_pieces_fold", count * sparse.words());
+  add_fold(launch.program, sparse);
+  launch.program.files.push_back(embedded::ops_gf2n_long_fold_rows);
+  enqueue(stream, launch, Rows{room, room_words() / 2}, out, count);
 }
 
 void Convolution::store_window(const Buffer& room, std::uint32_t first, std::uint32_t bits,
                                bool adds, const Buffer& out, const Stream& stream) const {
-  enqueue(stream, joining("gf_fourier_window", words_for(bits)), Rows{room, room_words() / 2}, out,
+  enqueue(stream, joining("gf_pieces_window", words_for(bits)), Rows{room, room_words() / 2}, out,
           first, bits, std::uint32_t{adds});
 }
 
 Launch Convolution::joining(const char* entry, std::uint64_t words) const {
-  device::Program program = transform(entry, 0, 1).program;
-  program.pool_bytes = 0;
-  const unsigned grid = grid_for({}, words, program.block);
-  return {std::move(program), grid};
+  const unsigned block = block_threads(device_.info(), {}, 128);
+  return {.program = {.entry = entry,
+                      .files = {embedded::ops_gf2n_long_rows, embedded::ops_gf2n_long_pieces},
+                      .macros = {{"PIECE_BITS", piece_bits}, {"PIECES", points_in(axes_)}},
+                      .block = block,
+                      .takes_smaller_blocks = true},
+          .grid = grid_for({}, words, block),
+          .starts_early = true};
 }
 
-Launch Convolution::transform(const char* entry, std::size_t group, std::uint32_t rows) const {
+Launch Convolution::transform(const char* entry, std::size_t group, std::uint32_t rows,
+                              std::uint32_t count) const {
   const bool middle = group + 1 == groups_.size();
   const std::uint64_t line = points_in(groups_[group]);
   // The middle holds lines of both factors, and they lie whole in memory.
   const std::uint64_t factors = middle ? 2 : 1;
   std::uint64_t lines = middle ? 1 : least_lines;
-  while (lines < 32 && 2 * factors * lines * line <= std::min<std::uint64_t>(most_tile_, 1024))
-    lines *= 2;
+  // Few points leave the device idle, so they are shared out more finely, and to more threads.
+  const bool are_few = count * points_in(axes_) < 1024ULL * device_.info().compute_units;
+  const std::uint64_t tile = std::min<std::uint64_t>(most_tile_, are_few ? 1024 : 2048);
+  while (lines < 32 && 2 * factors * lines * line <= tile) lines *= 2;
 
   std::size_t first = 0;
   for (std::size_t i = 0; i < group; ++i) first += groups_[i].size();
@@ -113,12 +129,13 @@ Launch Convolution::transform(const char* entry, std::size_t group, std::uint32_
            .files = {embedded::ops_gf2n_carryless, embedded::ops_gf2n_long_rows,
                      embedded::ops_gf2n_long_fourier},
            .macros = {{"CLMUL", clmul_},
+                      {"PIECE_BITS", piece_bits},
                       {"AXES", lengths_},
                       {"FIRST_AXIS", first},
                       {"END_AXIS", first + groups_[group].size()},
-                      {"LINES", lines}},
-           // A short transform has too few blocks to fill a GPU, so they are larger.
-           .block = block_threads(device_.info(), {}, points_in(axes_) < 1U << 17 ? 512 : 256),
+                      {"LINES", lines},
+                      {"SHARES_POINTS", clmul_ && !are_few}},
+           .block = block_threads(device_.info(), {}, are_few ? 512 : 128),
            .takes_smaller_blocks = true,
            .pool_bytes = static_cast<unsigned>(16 * factors * lines * line)},
           grid_for({}, points, lines * line),

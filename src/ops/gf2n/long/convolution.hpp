@@ -1,6 +1,7 @@
 // Cyclic products of long polynomials, by the transforms of fourier.cl.
 #pragma once
 
+#include "ops/gf2n/host/modulus.hpp"
 #include "ops/gf2n/long/fourier_axes.hpp"
 #include "ops/gf2n/long/rows.hpp"
 #include "ops/shape.hpp"
@@ -9,12 +10,10 @@ namespace kerngauge::ops::gf2n {
 
 class Convolution {
  public:
-  /// `bits` bits of each row. Without `first`, a row holds only those and then zeros, which is
-  /// faster. Give it for both factors, or else give both one size.
+  /// `bits` bits of each row, from bit `first` on.
   struct Factor {
     Rows rows;
-    std::optional<std::uint32_t> first;
-    std::uint32_t bits;
+    std::uint32_t first, bits;
   };
 
   /// A product wraps around after at least `cycle_bits` bits. A block takes at most `local_bytes`;
@@ -25,19 +24,24 @@ class Convolution {
   /// What each product needs in `room`.
   [[nodiscard]] std::uint32_t room_words() const;
 
-  /// Leaves `count` products in `room`, in pieces that overlap. One of the next two calls must
+  /// Leaves `count` products in `room`, in pieces that overlap. One of the next three calls must
   /// follow.
   void multiply(const Factor& a, const Factor& b, const Buffer& room, std::uint32_t count,
                 const Stream& stream) const;
   /// Fills each row of `out` with a product's lowest words.
   void store(const Buffer& room, std::uint32_t count, const Rows& out, const Stream& stream) const;
+  /// Fills each row of `out` with a product's remainder.
+  void store_reduced(const Buffer& room, std::uint32_t count, const Modulus& sparse,
+                     const Rows& out, const Stream& stream) const;
   /// Writes `bits` bits of a single product, from bit `first` on, or adds them if `adds`. `out` may
   /// start at any byte.
   void store_window(const Buffer& room, std::uint32_t first, std::uint32_t bits, bool adds,
                     const Buffer& out, const Stream& stream) const;
 
  private:
-  [[nodiscard]] Launch transform(const char* entry, std::size_t group, std::uint32_t rows) const;
+  /// A launch on `rows` rows, which is part of `count` products.
+  [[nodiscard]] Launch transform(const char* entry, std::size_t group, std::uint32_t rows,
+                                 std::uint32_t count) const;
   [[nodiscard]] Launch joining(const char* entry, std::uint64_t words) const;
 
   Device device_;

@@ -12,9 +12,10 @@ class FourierProduct final : public LongProduct {
 
   [[nodiscard]] std::uint32_t room_words() const override { return convolution_.room_words(); }
 
-  void multiply(const Rows& a, const Rows& b, const Rows& out, const Buffer& room,
-                std::uint32_t count, const Stream& stream) const override {
-    convolution_.multiply({a, {}, bits_}, {b, {}, bits_}, room, count, stream);
+  void multiply(const Rows& a, const Rows& b, const Modulus* sparse, const Rows& out,
+                const Buffer& room, std::uint32_t count, const Stream& stream) const override {
+    convolution_.multiply({a, 0, bits_}, {b, 0, bits_}, room, count, stream);
+    if (sparse != nullptr) return convolution_.store_reduced(room, count, *sparse, out, stream);
     convolution_.store(room, count, out, stream);
   }
 

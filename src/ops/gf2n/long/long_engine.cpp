@@ -1,5 +1,5 @@
-// The engine for elements too long for a thread. A product goes to scratch memory whole, and
-// further launches reduce it.
+// The engine for elements too long for a thread. Under a dense modulus, a product goes to scratch
+// memory whole, and further launches reduce it.
 #include <fmt/format.h>
 
 #include <array>
@@ -10,9 +10,11 @@
 #include "ops/gf2n/engines.hpp"
 #include "ops/gf2n/kernel_engine.hpp"
 #include "ops/gf2n/long/euclid.cl.hpp"
+#include "ops/gf2n/long/fold.hpp"
+#include "ops/gf2n/long/fold_rows.cl.hpp"
 #include "ops/gf2n/long/linear.cl.hpp"
-#include "ops/gf2n/long/long_product.hpp"
 #include "ops/gf2n/long/rows.cl.hpp"
+#include "ops/gf2n/long/team_product.hpp"
 #include "ops/gf2n/xor.hpp"
 #include "ops/staging.hpp"
 #include "system/lazy.hpp"
@@ -40,7 +42,7 @@ class LongEngine final : public KernelEngine {
       throw Unsupported(
           fmt::format("past degree {}, block and grid cannot be set", most_register_degree));
     }
-    if (degree_ <= most_team_degree) team_ = make_team_product(on.info(), degree_, clmul());
+    if (degree_ <= most_team_degree) team_ = TeamProduct::make(on.info(), degree_, clmul());
     fourier_ = make_fourier_product(on, degree_, clmul());
   }
 
@@ -55,14 +57,28 @@ class LongEngine final : public KernelEngine {
   }
 
   void multiply(Array a, Array b, Array out, const Stream& stream) const override {
-    reduce_products(out, true, stream, [&](const Chunk& chunk) {
-      chunk.multiplier.multiply(rows(a, chunk.first), rows(b, chunk.first), chunk.product,
+    if (modulus().sparse()) {
+      const LongProduct& multiplier = multiplier_for(count_of(out));
+      return in_chunks(count_of(out), multiplier.room_words(), stream,
+                       [&](std::uint64_t first, std::uint32_t count, const Buffer& room) {
+                         multiplier.multiply(rows(a, first), rows(b, first), &modulus(),
+                                             rows(out, first), room, count, stream);
+                       });
+    }
+    reduce_products(out, stream, [&](const Chunk& chunk) {
+      chunk.multiplier.multiply(rows(a, chunk.first), rows(b, chunk.first), nullptr, chunk.product,
                                 chunk.room, chunk.count, stream);
     });
   }
 
   void square(Array a, Array out, const Stream& stream) const override {
-    reduce_products(out, false, stream, [&](const Chunk& chunk) {
+    if (modulus().sparse() && team_) {
+      return in_chunks(count_of(out), 0, stream,
+                       [&](std::uint64_t first, std::uint32_t count, const Buffer& /*none*/) {
+                         team_->square(rows(a, first), modulus(), rows(out, first), count, stream);
+                       });
+    }
+    reduce_products(out, stream, [&](const Chunk& chunk) {
       enqueue(stream, linear_launch("gf_spread", chunk.count),
               Rows{part(a, chunk.first, chunk.count), words_}, chunk.product, chunk.count);
     });
@@ -121,29 +137,36 @@ class LongEngine final : public KernelEngine {
             Rows{out.buffer, words_}, count, degree_);
   }
 
+  /// Calls `work(first, count, room)` on as many elements at a time as have `room_words` each in
+  /// scratch memory.
+  void in_chunks(std::uint64_t all, std::uint64_t room_words, const Stream& stream,
+                 const auto& work) const {
+    const std::uint64_t most = std::clamp<std::uint64_t>(
+        room_words == 0 ? 1U << 30 : staging_bytes(device().info()) / (8 * room_words), 1, all);
+    scratch_.lend(8 * most * room_words, stream, [&](const Buffer& room) {
+      for (std::uint64_t first = 0; first < all; first += most)
+        work(first, static_cast<std::uint32_t>(std::min(most, all - first)), room);
+    });
+  }
+
   /// Has `make_products` fill each chunk's `product`, and reduces that into `out`.
-  void reduce_products(Array out, bool multiplies, const Stream& stream,
-                       const auto& make_products) const {
+  void reduce_products(Array out, const Stream& stream, const auto& make_products) const {
     const LongProduct& multiplier = multiplier_for(count_of(out));
     const std::uint32_t spare = modulus().sparse() ? 0 : words_;
-    const std::uint32_t room = multiplies || spare != 0 ? multiplier.room_words() : 0;
-    const std::uint64_t each = 8ULL * (2 * words_ + 3 * spare + room);
-    const std::uint64_t most =
-        std::clamp<std::uint64_t>(staging_bytes(device().info()) / each, 1, count_of(out));
-    scratch_.lend(most * each, stream, [&](const Buffer& scratch) {
-      std::uint64_t used = 0;
-      const auto take = [&](std::uint32_t step) {
-        return Rows{scratch.slice(std::exchange(used, used + 8 * most * step), 8 * most * step),
-                    step};
-      };
-      Chunk chunk{multiplier,       0, 0, take(2 * words_), take(2 * spare), take(spare),
-                  take(room).buffer};
-      for (; chunk.first < count_of(out); chunk.first += most) {
-        chunk.count = static_cast<std::uint32_t>(std::min(most, count_of(out) - chunk.first));
-        make_products(chunk);
-        reduce(chunk, {part(out, chunk.first, chunk.count), words_}, stream);
-      }
-    });
+    const std::uint32_t room = modulus().sparse() ? 0 : multiplier.room_words();
+    in_chunks(count_of(out), 2ULL * words_ + 3ULL * spare + room, stream,
+              [&](std::uint64_t first, std::uint32_t count, const Buffer& scratch) {
+                std::uint64_t used = 0;
+                const auto take = [&](std::uint32_t step) {
+                  const std::uint64_t size = 8ULL * count * step;
+                  return Rows{scratch.slice(std::exchange(used, used + size), size), step};
+                };
+                const Chunk chunk{multiplier,       first,           count,
+                                  take(2 * words_), take(2 * spare), take(spare),
+                                  take(room).buffer};
+                make_products(chunk);
+                reduce(chunk, {part(out, first, count), words_}, stream);
+              });
   }
 
   /// As registers/reduced.cl does.
@@ -151,8 +174,9 @@ class LongEngine final : public KernelEngine {
     const auto& [multiplier, first, count, product, spare, quotient, room] = chunk;
     if (modulus().sparse()) {
       Launch fold = linear_launch("gf_fold", count);
-      fold.program.macros.emplace_back("N", degree_);
-      add_taps(fold.program, modulus());
+      add_fold(fold.program, modulus());
+      fold.program.files.push_back(embedded::ops_gf2n_long_fold_rows);
+      fold.starts_early = true;
       return enqueue(stream, fold, product, out, count);
     }
     const auto& [zero, reciprocal, tail] = constants_.get([&] {
@@ -160,15 +184,16 @@ class LongEngine final : public KernelEngine {
                         Rows{element(modulus().tail()), 0}};
     });
     add_windows(product, degree_, zero, 0, quotient, count, stream);
-    multiplier.multiply(quotient, reciprocal, spare, room, count, stream);
+    multiplier.multiply(quotient, reciprocal, nullptr, spare, room, count, stream);
     add_windows(quotient, 0, spare, degree_, quotient, count, stream);
-    multiplier.multiply(quotient, tail, spare, room, count, stream);
+    multiplier.multiply(quotient, tail, nullptr, spare, room, count, stream);
     add_windows(product, 0, spare, 0, out, count, stream);
   }
 
   std::uint32_t degree_;
   std::uint32_t words_;
-  std::unique_ptr<LongProduct> team_, fourier_;
+  std::unique_ptr<TeamProduct> team_;
+  std::unique_ptr<LongProduct> fourier_;
   mutable Scratch scratch_;
   mutable system::Lazy<std::array<Rows, 3>> constants_;
   mutable system::Lazy<Buffer> whole_modulus_;

@@ -10,3 +10,8 @@ KG_FUNCTION u64 bits_at(KG_GLOBAL const u64* row, u32 bits, u32 at) {
   const u64 next = at % 64 != 0 && at / 64 * 64 + 64 < bits ? row[at / 64 + 1] : 0;
   return row[at / 64] >> at % 64 | next << 1 << (63 - at % 64);
 }
+
+// Word w of a row, less any bits from bit `degree` on.
+KG_FUNCTION u64 below_degree(u64 word, u32 w, u32 degree) {
+  return degree - 64 * w < 64 ? word & (((u64)1 << degree % 64) - 1) : word;
+}

@@ -1,67 +1,112 @@
-// A team of threads to each product, and as many teams as fit in a block. Bound by its products.
+// A team of TEAM threads to each product of elements of ROW_WORDS words. The product is made and,
+// with REDUCES, reduced in shared memory, so device memory sees only the operands and the result.
+// SINGLE says that one row of b serves for all. Bound by its products.
 //
-// The factors lie in shared memory in slices of WORDS words, as many as the team has threads.
-// Thread t multiplies each slice s of a by slice t - s of b. That sums to slice t of the product
-// until the index wraps, and to slice t + team after, so every thread does the same work.
+// The factors are cut into slices of WORDS words, one for each member. Member t multiplies each
+// slice s of a by slice t - s of b. That sums to column t until the index wraps, and to column
+// t + TEAM after, so every member does the same work. Neighbouring threads are the same member of
+// different teams, so a warp wraps together.
 
-#define SLOT_WORDS (WORDS + 2)  // The padding keeps the banks apart.
+// The factors lie where the upper columns will.
+#define A(slice) LOW(TEAM + (slice))
+#define B(slice) HIGH(TEAM + (slice))
 
-typedef struct __attribute__((aligned(16))) {
+typedef struct {
   u64 words[WORDS];
 } Slice;
 
-KG_LARGE_FUNCTION void add_slice_product(u64* sum, const Slice a, const Slice b) {
-  add_product(sum, a.words, b.words);
+typedef struct {
+  u64 pairs[PRODUCT_WORDS], diagonal[DIAGONAL_WORDS];
+} Column;
+
+KG_FUNCTION Slice slice_at(KG_LOCAL const u64* slot) {
+  Slice slice;
+  KG_UNROLL for (int w = 0; w < WORDS; ++w) slice.words[w] = slot[w];
+  return slice;
 }
 
-KG_KERNEL gf_team_product(ROWS(a), ROWS(b), ROWS(out), u32 count, u32 words) {
+KG_LARGE_FUNCTION void add_slice_product(Column* sum, const Slice a, const Slice b) {
+  add_diagonal(sum->diagonal, a.words, b.words);
+  add_pairs(sum->pairs, a.words, b.words);
+}
+
+KG_FUNCTION void store_column(KG_LOCAL u64* slots, u32 column, Column sum) {
+  place_diagonal(sum.pairs, sum.diagonal);
+  KG_UNROLL for (int w = 0; w < WORDS; ++w) {
+    slots[LOW(column) + w] = sum.pairs[w];
+    slots[HIGH(column) + w] = sum.pairs[WORDS + w];
+  }
+}
+
+// Counts `i` through the first `end` words of each team's row, with the whole block.
+#define EACH_WORD(i, end)                            \
+  KG_UNROLL_ON_GPU for (u32 i = KG_THREAD, pass = 0; \
+                        pass < (TEAMS * (end) + KG_BLOCK - 1) / KG_BLOCK; ++pass, i += KG_BLOCK)
+
+// The place of word w of a team's lowest slices.
+KG_FUNCTION u32 place_of(u32 team, u32 w) { return team * SLOT_WORDS + LOW(w / WORDS) + w % WORDS; }
+
+KG_KERNEL gf_team_product(ROWS(a), ROWS(b), ROWS(out), u32 count) {
   KG_LOCAL_POOL(pool);
-  KG_LOCAL u64* const lower = (KG_LOCAL u64*)pool;            // a, then the product's lower half
-  KG_LOCAL u64* const upper = lower + KG_BLOCK * SLOT_WORDS;  // b, then its upper half
-  const u32 team = (words + WORDS - 1) / WORDS, teams = KG_BLOCK / team;
-  const u32 t = KG_THREAD % team, base = (KG_THREAD - t) * SLOT_WORDS;
-  const u32 own = KG_THREAD * SLOT_WORDS;
+  KG_LOCAL u64* const all = (KG_LOCAL u64*)pool;
+  KG_LOCAL u64* const slots = all + KG_THREAD % TEAMS * SLOT_WORDS;
+  const u32 t = KG_THREAD / TEAMS;
+  for (u32 i = KG_THREAD; i < SLOT_STEP; i += KG_BLOCK) all[HIGH(-1) + i] = 0;
 
-  for (u32 first = KG_GROUP * teams; first < count; first += KG_GROUPS * teams) {
-    const u32 row = first + KG_THREAD / team;
-    const bool present = KG_THREAD < teams * team && row < count;
-    if (present) {
-      KG_UNROLL_ON_GPU for (u32 pass = 0; pass < WORDS; ++pass) {
-        const u32 w = pass * team + t, at = base + w + w / WORDS * 2;
-        lower[at] = w < words ? ROW(a, row)[w] : 0;
-        upper[at] = w < words ? ROW(b, row)[w] : 0;
-      }
+  for (u32 first = KG_GROUP * TEAMS; first < count; first += KG_GROUPS * TEAMS) {
+    const u32 teams = count - first < TEAMS ? count - first : TEAMS;
+    KG_GLOBAL const u64 *const a_rows = ROW(a, first), *const b_rows = ROW(b, first);
+    u64 x[WORDS], y[WORDS];
+    EACH_WORD(i, TEAM * WORDS) {
+      const u32 team = i / (TEAM * WORDS), w = i % (TEAM * WORDS);
+      const bool present = i < teams * TEAM * WORDS && w < ROW_WORDS;
+      const u64 at = (u64)KG_THREAD + pass * KG_BLOCK - team * (TEAM * WORDS - ROW_WORDS);
+      x[pass] = present ? a_rows[at] : 0;
+      y[pass] = present && !SQUARES ? b_rows[SINGLE ? w : at] : 0;
+    }
+    EACH_WORD(i, TEAM * WORDS) {
+      const u32 place = place_of(i / (TEAM * WORDS), i % (TEAM * WORDS));
+      all[A(0) + place] = x[pass];
+      if (!SQUARES) all[B(0) + place] = y[pass];
     }
     KG_BARRIER();
 
-    u64 sum[2 * WORDS] = {0}, before_wrap[2 * WORDS] = {0};
-    KG_ROLLED for (u32 s = 0; present && s < team; ++s) {
-      const u32 other = s <= t ? t - s : t + team - s;
-      add_slice_product(sum, *(KG_LOCAL Slice*)(lower + base + s * SLOT_WORDS),
-                        *(KG_LOCAL Slice*)(upper + base + other * SLOT_WORDS));
-      if (s == t) {
-        KG_UNROLL for (int w = 0; w < 2 * WORDS; ++w) before_wrap[w] = sum[w];
-      }
-    }
+#if SQUARES
+    const Slice own = slice_at(slots + A(t));
     KG_BARRIER();
-
-    // Each sum is two slices long, so its second half goes to the next thread's slot.
     KG_UNROLL for (int w = 0; w < WORDS; ++w) {
-      lower[own + w] = before_wrap[w];
-      upper[own + w] = before_wrap[w] ^ sum[w];
+      const KgPair square = carryless_square(own.words[w]);
+      slots[LOW(2 * t + 2 * w / WORDS) + 2 * w % WORDS] = square.low;
+      slots[LOW(2 * t + (2 * w + 1) / WORDS) + (2 * w + 1) % WORDS] = square.high;
+    }
+#else
+    const Column nothing = {{0}};
+    Column sum = nothing;
+    KG_ROLLED for (u32 s = 0; s < TEAM; ++s) {
+      add_slice_product(&sum, slice_at(slots + A(s)),
+                        slice_at(slots + B(s <= t ? t - s : t + TEAM - s)));
+      if (s != t) continue;
+      store_column(slots, t, sum);
+      sum = nothing;
     }
     KG_BARRIER();
-    if (present) {
-      KG_LOCAL u64* const next = t + 1 < team ? lower + own + SLOT_WORDS : upper + base;
-      KG_UNROLL for (int w = WORDS; w < 2 * WORDS; ++w) {
-        next[w - WORDS] ^= before_wrap[w];
-        if (t + 1 < team) upper[own + SLOT_WORDS + w - WORDS] ^= before_wrap[w] ^ sum[w];
-      }
-    }
+    store_column(slots, TEAM + t, sum);
+#endif
     KG_BARRIER();
-    for (u32 w = t; present && w < 2 * words; w += team) {
-      const u32 v = w < team * WORDS ? w : w - team * WORDS;
-      ROW(out, row)[w] = (v == w ? lower : upper)[base + v + v / WORDS * 2];
+
+#if REDUCES
+    const Product product = product_from(slots, t);
+    KG_UNROLL_ON_GPU for (int w = 0; w < WORDS; ++w) x[w] = reduced_bits(&product, 64 * w);
+    KG_BARRIER();
+    KG_UNROLL for (int w = 0; w < WORDS; ++w) { slots[LOW(t) + w] = x[w]; }
+    KG_BARRIER();
+#endif
+    const u32 words = REDUCES ? ROW_WORDS : 2 * ROW_WORDS;
+    EACH_WORD(i, words) {
+      if (i >= teams * words) continue;
+      const u32 place = place_of(i / words, i % words);
+      (ROW(out, first) + KG_THREAD)[pass * KG_BLOCK] =
+          all[place] ^ (REDUCES ? 0 : all[HIGH(-1) + place]);
     }
     KG_BARRIER();
   }

@@ -66,18 +66,23 @@ void KernelMatrixProduct::by_tiles(const MatrixProduct& product, const Stream& s
   const DeviceInfo& device = engine_.device().info();
   const Modulus& modulus = engine_.modulus();
   const std::uint64_t inner = product.inner;
-  // A warp lies along the columns. Where those are few, it makes the transposed product.
-  const bool turned = product.columns < std::min<std::uint64_t>(product.rows, 32);
+  // A warp lies along the columns. Where those are few, it makes the transposed product. Where they
+  // are too few to share the scattered reads of that, it lies along the terms.
+  const bool along_terms = product.columns < (modulus.words() == 1 ? 32 : 8) && inner >= 256;
+  const std::uint64_t term_lanes = along_terms ? 32 : 1;
+  const bool turned = !along_terms && product.columns < std::min<std::uint64_t>(product.rows, 32);
   const std::uint64_t rows = turned ? product.columns : product.rows;
   const std::uint64_t columns = turned ? product.rows : product.columns;
   using Strides = std::array<std::uint64_t, 6>;
   const Strides steps =
       turned ? Strides{1, rows, 1, inner, 1, rows} : Strides{inner, 1, columns, 1, columns, 1};
 
-  const auto [tile_rows, tile_columns] = tile_for(modulus.words(), clmul_);
-  const Bands bands(divide_up(rows, tile_rows), divide_up(columns, 32ULL * tile_columns));
+  auto [tile_rows, tile_columns] = tile_for(modulus.words(), clmul_);
+  if (along_terms) tile_columns = 1;
+  const Bands bands(divide_up(rows, tile_rows), divide_up(columns, 32 / term_lanes * tile_columns));
   const std::uint64_t wanted = divide_up(32ULL * device.compute_units, bands.tiles);
-  const std::uint64_t slice = std::clamp<std::uint64_t>(divide_up(inner, wanted), 64, 1U << 30);
+  const std::uint64_t slice =
+      std::clamp<std::uint64_t>(divide_up(inner, wanted), along_terms ? 256 : 64, 1U << 30);
   const std::uint64_t slices = divide_up(inner, slice);
 
   Launch launch =
@@ -88,6 +93,7 @@ void KernelMatrixProduct::by_tiles(const MatrixProduct& product, const Stream& s
                        {embedded::ops_gf2n_matrix_bands, embedded::ops_gf2n_matrix_tiles});
   program.macros.insert(program.macros.end(), {{"TILE_ROWS", tile_rows},
                                                {"TILE_COLUMNS", tile_columns},
+                                               {"ALONG_TERMS", along_terms},
                                                {"TWO_TERMS", clmul_ && modulus.words() <= 2}});
   program.block = block_threads(device, shape_, 128);
   program.takes_smaller_blocks = true;
@@ -98,8 +104,8 @@ void KernelMatrixProduct::by_tiles(const MatrixProduct& product, const Stream& s
     enqueue(stream, launch, turned ? product.b : product.a, turned ? product.a : product.b, to,
             rows, inner, columns, steps, bands.tiles, bands.height, slice, plan_.constants());
   };
-  if (slices == 1) return run(product.out);
-  scratch_.lend(slices * product.out.size(), stream, [&](const Buffer& parts) {
+  if (slices * term_lanes == 1) return run(product.out);
+  scratch_.lend(slices * term_lanes * product.out.size(), stream, [&](const Buffer& parts) {
     run(parts);
     engine_.sum(parts, product.out, stream);
   });

@@ -1,15 +1,10 @@
 // The operations on elements that fit in a thread's registers. With clmad, one product or square is
 // bound by memory; the others are bound by their products.
 
-// BINARY says that an operation has an element of b for each of a, or one for all if `single`.
-#define PARAMETERS                                                                                 \
-  KG_GLOBAL const u8 *a, u64 a_at, KG_GLOBAL const u8 *b, u64 b_at, KG_GLOBAL u8 *out, u64 out_at, \
-      KG_GLOBAL u32 *failed, u64 count, u32 single, u64 steps, u64 bits, const Modulus modulus
-
 #if defined(KG_ENTRY_gf_dot)
 
 // Each thread stores the sum of its products, as one whole value.
-KG_KERNEL gf_dot(PARAMETERS) {
+KG_KERNEL gf_dot(VALUE_PARAMETERS) {
   Value sum = {{0}};
   KG_ACROSS_GRID(u64, i, values_in(count)) {
     const Value y = single ? broadcast(b + b_at) : load_or(b + b_at, i, count, 0);
@@ -22,7 +17,7 @@ KG_KERNEL gf_dot(PARAMETERS) {
 
 // Montgomery's trick: a thread inverts the product of BATCH values, and takes each one's inverse
 // out of that. A zero among them makes all their results zero.
-KG_KERNEL gf_invert_batch(PARAMETERS) {
+KG_KERNEL gf_invert_batch(VALUE_PARAMETERS) {
   const u64 span = (u64)KG_BLOCK * BATCH;
   for (u64 first = KG_GROUP * span + KG_THREAD; first < values_in(count);
        first += KG_GROUPS * span) {
@@ -101,7 +96,7 @@ KG_FUNCTION Value apply(Value x, Value y, KG_GLOBAL const u8* b, KG_GLOBAL u32* 
   return y;
 }
 
-KG_KERNEL KG_ENTRY(PARAMETERS) {
+KG_KERNEL KG_ENTRY(VALUE_PARAMETERS) {
   a += a_at;
   b += b_at;
   out += out_at;

@@ -17,7 +17,9 @@ enum class Entry : std::uint8_t {
   dot,
   invert_power,
   invert_euclid,
-  invert_batch
+  invert_batch,
+  group_products,
+  group_inverses
 };
 
 /// For each element.
@@ -44,10 +46,15 @@ class RegisterPlan {
   [[nodiscard]] std::uint64_t lanes() const { return lanes_; }
   /// How many values `invert_batch` inverts as one; 0 if they are too long for that to pay.
   [[nodiscard]] unsigned batch() const { return batch_; }
+  /// The same for `group_products` and `group_inverses`, which serve longer values.
+  [[nodiscard]] unsigned group() const { return group_; }
+  /// How many products `group_products` makes of `count` elements.
+  [[nodiscard]] std::uint64_t groups_in(std::uint64_t count) const;
 
  private:
   void plan_packed();
   void plan_reduced();
+  [[nodiscard]] unsigned group_block() const;
   [[nodiscard]] device::Program program_of(Entry entry) const;
 
   const DeviceInfo& device_;
@@ -56,6 +63,7 @@ class RegisterPlan {
   Shape shape_;
   std::uint64_t lanes_;
   unsigned batch_ = 0;
+  unsigned group_ = 0;
   Words constants_;
   device::Program arithmetic_;  ///< The files and macros of `multiply` and `square`.
   device::Cost product_cost_, square_cost_;

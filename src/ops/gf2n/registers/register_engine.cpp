@@ -76,7 +76,7 @@ class RegisterEngine final : public KernelEngine {
   void dot(Array a, Array b, Array out, const Stream& stream) const override {
     const Launch launch = plan_.launch(Entry::dot, count_of(a), {});
     const std::uint64_t sums = plan_.lanes() * launch.grid * launch.program.block;
-    sums_.lend(sums * modulus().element_bytes(), stream, [&](const Buffer& partial) {
+    scratch_.lend(sums * modulus().element_bytes(), stream, [&](const Buffer& partial) {
       run({Entry::dot, a, b, partial}, {.products = 1}, stream);
       sum(partial, out, stream);
     });
@@ -100,10 +100,36 @@ class RegisterEngine final : public KernelEngine {
   void invert_in_batches(Array a, Array out, const Buffer& failed,
                          const Stream& stream) const override {
     const double batch = plan_.batch();
-    if (batch == 0) return Engine::invert_in_batches(a, out, failed, stream);
+    if (batch == 0 && !groups_pay(count_of(a)))
+      return Engine::invert_in_batches(a, out, failed, stream);
+    if (batch == 0) {
+      return scratch_.lend(
+          plan_.groups_in(count_of(a)) * modulus().element_bytes(), stream,
+          [&](const Buffer& room) { invert_in_groups(a, out, room, failed, stream); });
+    }
     const Steps shared = itoh_tsujii_steps();
     run({Entry::invert_batch, a, a, out},
         {(shared.products + 3 * (batch - 1)) / batch, shared.squares / batch}, stream, &failed);
+  }
+
+  [[nodiscard]] bool groups_pay(std::uint64_t count) const {
+    return plan_.group() != 0 && count > few() && 3 * plan_.groups_in(count) <= count;
+  }
+
+  /// `room` takes the inverses of the groups' products. Until the last launch `out` is free, so it
+  /// holds the products themselves and the room for their own groups.
+  // NOLINTNEXTLINE(misc-no-recursion): each level has at most a third of the elements.
+  void invert_in_groups(Array a, Array out, Array room, const Buffer& failed,
+                        const Stream& stream) const {
+    if (!groups_pay(count_of(a))) return Engine::invert_in_batches(a, out, failed, stream);
+    const std::uint64_t groups = plan_.groups_in(count_of(a));
+    const Buffer products = part(out, 0, groups);
+    const Buffer inverses = part(room, 0, groups);
+    const double size = plan_.group();
+    run({Entry::group_products, a, a, products}, {(size - 1) / size}, stream);
+    invert_in_groups(products, inverses, part(out, round_up(groups, granule()), groups), failed,
+                     stream);
+    run({Entry::group_inverses, a, inverses, out}, {(3 * size - 4) / size}, stream);
   }
 
   void invert_few(Array a, Array out, const Buffer& failed, const Stream& stream) const override {
@@ -134,7 +160,7 @@ class RegisterEngine final : public KernelEngine {
 
   RegisterPlan plan_;
   KernelMatrixProduct matrix_product_;
-  mutable Scratch sums_;
+  mutable Scratch scratch_;
 };
 
 }  // namespace

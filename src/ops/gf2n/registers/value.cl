@@ -99,3 +99,9 @@ typedef struct {
   u64 tail[WORDS];
   u64 reciprocal[WORDS];
 } Modulus;
+
+// All the kernels on values take these. BINARY says that an operation has an element of b for each
+// of a, or one for all if `single`.
+#define VALUE_PARAMETERS                                                                           \
+  KG_GLOBAL const u8 *a, u64 a_at, KG_GLOBAL const u8 *b, u64 b_at, KG_GLOBAL u8 *out, u64 out_at, \
+      KG_GLOBAL u32 *failed, u64 count, u32 single, u64 steps, u64 bits, const Modulus modulus

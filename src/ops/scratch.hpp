@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-namespace kerngauge::ops::gf2n {
+namespace kerngauge::ops {
 
 class Scratch {
  public:
@@ -41,4 +41,4 @@ class Scratch {
   std::optional<Event> freed_;
 };
 
-}  // namespace kerngauge::ops::gf2n
+}  // namespace kerngauge::ops
