@@ -1,61 +1,27 @@
 // The host's side of blake3.cl.
 #include "ops/blake3/blake3.cl.hpp"
+#include "ops/blake3/passes.hpp"
 #include "ops/blake3/tree_hash.hpp"
-#include "ops/scratch.hpp"
 #include "ops/hash/compression.hpp"
 #include "ops/hash/hash_kernel.hpp"
+#include "ops/hash/reader.cl.hpp"
 #include "ops/hash/words.cl.hpp"
 #include "ops/launching.hpp"
 #include "ops/pipeline.hpp"
+#include "ops/scratch.hpp"
 #include "system/bytes.hpp"
 
 namespace kerngauge::ops::blake3 {
 namespace {
 
-/// blake3.cl has the same struct.
-struct Pass {
-  std::uint64_t count, length, jobs, jobs_at, nodes_at, first_chunk;
-  std::uint32_t mixed, level, is_root, keep;
-};
-
-/// The passes over a batch, and for mixed lengths the tables that they read.
-struct Passes {
-  Passes(const Layout& layout, std::size_t keep, std::uint64_t first_chunk = 0, bool is_root = true)
-      : bytes(layout.start(layout.count) - layout.start(0)) {
-    const bool mixed = !layout.bounds.empty();
-    tables.assign(layout.bounds.begin(), layout.bounds.end());
-    for (std::uint32_t level = 0;; ++level) {
-      Pass pass{
-          layout.count, layout.length, 0,     tables.size(), level == 0 ? 0 : all.back().jobs_at,
-          first_chunk,  mixed,         level, is_root,       static_cast<std::uint32_t>(keep)};
-      if (!mixed) pass.jobs = layout.count * jobs_of(layout.length, level);
-      for (std::uint64_t i = 0; mixed && i < layout.count; ++i) {
-        tables.push_back(pass.jobs);
-        pass.jobs += jobs_of(layout.start(i + 1) - layout.start(i), level);
-      }
-      if (pass.jobs == 0) {
-        tables.resize(pass.jobs_at);
-        return;
-      }
-      all.push_back(pass);
-    }
-  }
-
-  /// None once the message has its digest.
-  static std::uint64_t jobs_of(std::uint64_t size, std::uint32_t level) {
-    const std::uint64_t last = chunks_in(size) - 1;
-    return level != 0 && last >> (2 * level - 2) == 0 ? 0 : (last >> 2 * level) + 1;
-  }
-
-  std::uint64_t bytes;
-  std::vector<Pass> all;
-  std::vector<std::uint64_t> tables;
-};
-
 class TreeKernel final : public TreeHash {
  public:
   TreeKernel(const Device& device, const HashKind& kind, const Shape& shape)
-      : TreeHash(device, kind), shape_(shape), pipeline_(Pipeline::of(device)) {}
+      : TreeHash(device, kind),
+        shape_(shape),
+        threads_{block_threads(device.info(), shape, 128),
+                 device.info().compute_units * (device.info().is_gpu ? 1024ULL : 64)},
+        pipeline_(Pipeline::of(device)) {}
 
   [[nodiscard]] std::uint64_t most_subtree_bytes(bool in_host_memory) const override {
     return in_host_memory ? std::bit_floor(pipeline_->piece_bytes(GiB)) : GiB;
@@ -91,14 +57,14 @@ class TreeKernel final : public TreeHash {
   }
 
  private:
-  static Passes passes_of(const Subtree& subtree) {
-    return {{.count = 1, .length = subtree.size}, 32, subtree.first_chunk, false};
+  [[nodiscard]] Passes passes_of(const Subtree& subtree) const {
+    return {{.count = 1, .length = subtree.size}, threads_, 32, subtree.first_chunk, false};
   }
 
   void on_host(const Layout& layout, ConstByteSpan in, ByteSpan out) const override {
     hash_in_pieces(*pipeline_, *this, shape_, layout, in, out,
                    [&](const Layout& part, Piece& piece) {
-                     const auto passes = std::make_shared<Passes>(part, kind().keep);
+                     const auto passes = std::make_shared<Passes>(part, threads_, kind().keep);
                      const ConstByteSpan tables = system::bytes_of(passes->tables);
                      piece.extra.assign(tables.begin(), tables.end());
                      piece.enqueue = [this, passes](const Buffer& messages, const Buffer& on_device,
@@ -110,7 +76,7 @@ class TreeKernel final : public TreeHash {
 
   void on_device(const Layout& layout, const Buffer& in, const Buffer& out,
                  const Stream& stream) const override {
-    const Passes passes(layout, kind().keep);
+    const Passes passes(layout, threads_, kind().keep);
     run(passes, in, passes.tables.empty() ? in : Buffer(device(), system::bytes_of(passes.tables)),
         out, stream);
   }
@@ -124,31 +90,33 @@ class TreeKernel final : public TreeHash {
     const std::uint64_t odd = all.size() > 2 ? 32 * all[1].jobs : 0;
     scratch_.lend(even + odd, stream, [&](const Buffer& room) {
       const std::array values{room.slice(0, even), room.slice(even, odd)};
-      for (const Pass& pass : all) {
-        enqueue(stream, launch_of(pass, passes.bytes),
-                pass.level == 0 ? in : values[1 - pass.level % 2], values[pass.level % 2], out,
-                tables.region().memory, pass, opaque_one);
+      for (std::size_t i = 0; i < all.size(); ++i) {
+        enqueue(stream, launch_of(all[i], passes.bytes), i == 0 ? in : values[1 - i % 2],
+                values[i % 2], out, tables.region().memory, all[i], opaque_one);
       }
     });
   }
 
   [[nodiscard]] Launch launch_of(const Pass& pass, std::uint64_t bytes) const {
-    const unsigned block = block_threads(device().info(), shape_, 128);
+    const unsigned block = threads_.block;
     // The first pass stands for all: a block for each 64 bytes, and a parent for each further
     // chunk.
-    const std::uint64_t blocks =
-        pass.level != 0 ? 0 : std::max(bytes / 64, pass.jobs) + pass.jobs - pass.count;
+    const std::uint64_t parents = std::max(bytes / chunk_bytes, pass.count) - pass.count;
+    const std::uint64_t blocks = pass.level != 0 ? 0 : std::max(bytes / 64, pass.count) + parents;
     return {{.entry = pass.level == 0 ? "blake3_chunks" : "blake3_parents",
              .files = {compression_files(HashAlgorithm::blake3)[0], embedded::ops_hash_words,
-                       embedded::ops_blake3_blake3},
-             .macros = {{"DIGEST_BYTES", 32}, {"MOST_SIGNIFICANT_FIRST", 0}},
+                       embedded::ops_hash_reader, embedded::ops_blake3_blake3},
+             .macros = {{"DIGEST_BYTES", 32}, {"MOST_SIGNIFICANT_FIRST", 0}, {"IS_SHORT", 1}},
              .block = block,
-             .takes_smaller_blocks = true},
-            grid_for(shape_, pass.jobs, block),
-            {.logic_ops = 448 * static_cast<double>(blocks)}};
+             .resident_blocks = std::max(896 / block, 1U),
+             .pool_bytes = (2 * 32 + 4) * block},
+            grid_for(shape_, pass.jobs << pass.joins, block),
+            {.logic_ops = 448 * static_cast<double>(blocks)},
+            pass.level != 0};
   }
 
   Shape shape_;
+  Threads threads_;
   std::shared_ptr<Pipeline> pipeline_;
   mutable Scratch scratch_;
 };

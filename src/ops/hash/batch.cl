@@ -17,38 +17,21 @@ KG_FUNCTION void pad_block(u32* w, int count, u64 length) {
   }
 }
 
-// Takes in the block that starts `done` bytes into the message.
-KG_FUNCTION void absorb(u32* state, KG_GLOBAL const u32* in, u64 start, u64 length, u64 done,
-                        bool aligned, u32 one) {
-  const int count = length >= done + 64 ? 64 : (int)(length - done);
-  u32 w[16];
-  if (count == 64) {
-    read_block(w, in, start + done, 64, aligned);
-  } else {
-    read_block(w, in, start + done, count, aligned);
-    pad_block(w, count, length);
-  }
-  // The third argument is how many leading words are not known to the compiler.
-#ifdef LENGTH
-  compress(state, w, count > 0 ? (count + 3) / 4 : 0, one);
-#else
-  compress(state, w, 16, one);
-#endif
-}
-
-#define FOR_EACH_MESSAGE(i, count) \
-  for (u64 i = (u64)KG_GROUP * KG_BLOCK + KG_THREAD; i < count; i += (u64)KG_GROUPS * KG_BLOCK)
-
 #ifdef LENGTH
 KG_KERNEL hash_short(KG_GLOBAL const u32* in, u64 in_offset, KG_GLOBAL u8* out, u64 out_offset,
                      u64 count, u32 one) {
   in += in_offset / 4;
   out += out_offset;
-  FOR_EACH_MESSAGE (i, count) {
+  KG_ACROSS_GRID(u64, i, count) {
     u32 state[STATE_WORDS];
     initialise(state);
-    KG_UNROLL for (u64 done = 0; done < LENGTH + 9; done += 64) {
-      absorb(state, in, i * LENGTH, LENGTH, done, LENGTH % 16 == 0, one);
+    KG_UNROLL for (int done = 0; done < LENGTH + 9; done += 64) {
+      const int bytes = LENGTH - done < 64 ? LENGTH - done : 64;
+      u32 w[16];
+      read_block(w, in, i * LENGTH + done, bytes, LENGTH % 16 == 0);
+      if (bytes < 64) pad_block(w, bytes, LENGTH);
+      // The third argument is how many leading words are not known to the compiler.
+      compress(state, w, bytes > 0 ? (bytes + 3) / 4 : 0, one);
     }
     write_digest(out, i * KEEP, state, KEEP, KEEP);
   }
@@ -58,13 +41,20 @@ KG_KERNEL hash_short(KG_GLOBAL const u32* in, u64 in_offset, KG_GLOBAL u8* out, 
 KG_KERNEL hash_any(KG_GLOBAL const u32* in, u64 in_offset, KG_GLOBAL u8* out, u64 out_offset,
                    u64 count, u32 one, u32 keep, u64 length, u32 mixed,
                    KG_GLOBAL const u64* bounds) {
-  FOR_EACH_MESSAGE (i, count) {
+  KG_ACROSS_GRID(u64, i, count) {
     const u64 start = in_offset + (mixed ? bounds[i] : i * length);
     const u64 size = mixed ? bounds[i + 1] - bounds[i] : length;
     u32 state[STATE_WORDS];
     initialise(state);
-    KG_ROLLED for (u64 done = 0; done < size + 9; done += 64) {
-      absorb(state, in, start, size, done, start % 16 == 0, one);
+    Reader reader = reader_of(in, start, size);
+    KG_ROLLED for (bool is_last = false; !is_last;) {
+      u32 w[16];
+      if (!read_usual_block(w, &reader)) {
+        const int bytes = read_any_block(w, &reader);
+        if (bytes < 64) pad_block(w, bytes, size);
+        is_last = bytes < 56;
+      }
+      compress(state, w, 16, one);
     }
     write_digest(out, out_offset + i * keep, state, keep, (u32)out_offset | keep);
   }

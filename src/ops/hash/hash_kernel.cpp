@@ -4,6 +4,7 @@
 
 #include "ops/hash/batch.cl.hpp"
 #include "ops/hash/compression.hpp"
+#include "ops/hash/reader.cl.hpp"
 #include "ops/hash/words.cl.hpp"
 #include "ops/staging.hpp"
 #include "system/bytes.hpp"
@@ -91,12 +92,15 @@ bool worth_specialising(const Layout& layout) {
 
 Launch hash_kernel_launch(const DeviceInfo& device, const HashKind& kind, const Layout& layout,
                           bool specialised, const Shape& shape) {
+  // Small blocks spread a few long messages over all the schedulers, one warp on each.
   device::Program program{.entry = specialised ? "hash_short" : "hash_any",
                           .files = compression_files(kind.algorithm),
-                          .block = block_threads(device, shape, 256),
+                          .block = block_threads(device, shape, specialised ? 256 : 128),
                           .takes_smaller_blocks = true};
-  program.files.insert(program.files.end(), {embedded::ops_hash_words, embedded::ops_hash_batch});
+  program.files.insert(program.files.end(), {embedded::ops_hash_words, embedded::ops_hash_reader,
+                                             embedded::ops_hash_batch});
   program.macros.emplace_back("DIGEST_BYTES", digest_size(kind.algorithm));
+  program.macros.emplace_back("IS_SHORT", 0);
   if (specialised) {
     program.macros.emplace_back("LENGTH", layout.length);
     program.macros.emplace_back("KEEP", kind.keep);

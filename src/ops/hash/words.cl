@@ -6,6 +6,11 @@ KG_FUNCTION u32 in_hash_order(u32 word) {
   return MOST_SIGNIFICANT_FIRST ? kg_swap_bytes(word) : word;
 }
 
+// For kg_permute: the word that starts `skew` bytes into two, in the hash's order.
+KG_FUNCTION u32 selector_at(u32 skew) {
+  return (MOST_SIGNIFICANT_FIRST ? 0x0123 : 0x3210) + 0x1111 * skew;
+}
+
 // Reads the aligned words that hold `count` bytes from `at` on. The rest of w has no meaning.
 KG_FUNCTION void read_block(u32* w, KG_GLOBAL const u32* in, u64 at, int count, bool aligned) {
   if (aligned) {
@@ -21,11 +26,10 @@ KG_FUNCTION void read_block(u32* w, KG_GLOBAL const u32* in, u64 at, int count, 
     return;
   }
   const int skew = (int)(at % 4);
-  const u32 selector = (MOST_SIGNIFICANT_FIRST ? 0x0123 : 0x3210) + 0x1111 * skew;
   const int reach = count > 0 ? skew + count : 0;
   u32 raw[17];
   KG_UNROLL for (int i = 0; i < 17; ++i) raw[i] = 4 * i < reach ? (in + at / 4)[i] : 0;
-  KG_UNROLL for (int i = 0; i < 16; ++i) w[i] = kg_permute(raw[i], raw[i + 1], selector);
+  KG_UNROLL for (int i = 0; i < 16; ++i) w[i] = kg_permute(raw[i], raw[i + 1], selector_at(skew));
 }
 
 // `alignment` divides both `at` and `keep`.
