@@ -35,12 +35,15 @@ class InvalidTag : public Error {
 /// A sealed message is the ciphertext, which is as long as the plaintext, followed by the tag. An
 /// output must either start where its input does, or not overlap it. Nonces and associated data are
 /// always in host memory. A call on buffers is queued on the given stream, or else on the default
-/// stream, and a decryption then waits for it. Several threads may use one object at once.
+/// stream, and a decryption then waits for it. Each such call first waits for the default stream,
+/// and on any other CUDA stream it also waits for the device at its end. Several threads may use
+/// one object at once.
 ///
 /// If a tag is wrong, decryption throws InvalidTag and leaves none of that message's plaintext. A
 /// separate output is then zero, and a message that was decrypted in place has its ciphertext back.
 /// The other messages of a batch are decrypted. Until the call returns, let nothing read the
-/// output.
+/// output. If another error ends a decryption midway, each output whose tag has not been found
+/// right is set to zero, even in place.
 class AESGCM {
  public:
   /// The longest plaintext that GCM allows.

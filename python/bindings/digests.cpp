@@ -79,6 +79,12 @@ void bind_digests(nb::module_& module) {
       .def_prop_ro(
           "device", [](const SharedBlake3& hash) { return hash.device().info().id; },
           "Its device's id.")
+      .def_prop_ro(
+          "name", [](const SharedBlake3&) { return "blake3"; }, "The name that `digest` takes.")
+      .def_prop_ro(
+          "digest_size", [](const SharedBlake3&) { return 32; }, "The bytes in a digest.")
+      .def_prop_ro(
+          "block_size", [](const SharedBlake3&) { return 64; }, "The bytes in a block.")
       .def("update", &SharedBlake3::update, "data"_a,
            "Take the next piece: bytes, or an array's bytes.")
       .def(

@@ -84,19 +84,21 @@ std::size_t single_into(const AESGCM& gcm, nb::handle nonce, nb::handle data,
   return size;
 }
 
+/// In place, `out` is the array itself, and each row ends with its tag or with room for one.
 nb::object rows_of_array(const AESGCM& gcm, Way way, nb::handle nonces, nb::handle array,
-                         nb::handle associated_data, nb::handle out) {
+                         nb::handle associated_data, nb::handle out, bool in_place) {
   const Operand in(array, gcm.device(), Access::read, "messages");
   if (!in.rows())
     throw InvalidArgument("messages must be a list of them, or a 2-D array with one in each row");
   const std::size_t count = *in.rows();
   const std::size_t from = in.row_bytes();
-  const std::size_t to = result_size(gcm, way, from);
+  const std::size_t to = in_place ? from : result_size(gcm, way, from);
+  const std::size_t size = way == Way::encrypt && !in_place ? from : gcm.plain_size(from);
   const HostRows counters(gcm.device(), nonces, count, "nonces");
   const HostRows associated(gcm.device(), associated_data, count, "associated_data");
   std::vector<AESGCM::Message> messages(count);
   for (std::size_t i = 0; i < count; ++i)
-    messages[i] = {counters[i], i * from, i * to, std::min(from, to), associated[i]};
+    messages[i] = {counters[i], i * from, i * to, size, associated[i]};
   return apply(gcm.device(), in,
                out.is_none() ? in.like(nb::make_tuple(count, to)) : nb::borrow(out), count * to,
                [&](const auto& source, const auto& target, const auto&... stream) {
@@ -127,9 +129,13 @@ nb::list list_on_gpu(const AESGCM& gcm, Way way, const std::deque<Operand>& all,
 
 template <Way way>
 nb::object many(const AESGCM& gcm, nb::handle nonces, nb::handle given, nb::handle associated_data,
-                nb::handle out) {
-  if (is_one_array(given)) return rows_of_array(gcm, way, nonces, given, associated_data, out);
-  if (!out.is_none()) throw InvalidArgument("out goes with a 2-D array of messages, not a list");
+                nb::handle out, bool in_place) {
+  if (in_place && !out.is_none()) throw InvalidArgument("give out or in_place, not both");
+  if (is_one_array(given))
+    return rows_of_array(gcm, way, nonces, given, associated_data, in_place ? given : out,
+                         in_place);
+  if (in_place || !out.is_none())
+    throw InvalidArgument("out and in_place go with a 2-D array of messages, not a list");
   const nb::tuple items(given);
   const HostRows counters(gcm.device(), nonces, items.size(), "nonces");
   const HostRows associated(gcm.device(), associated_data, items.size(), "associated_data");
@@ -140,6 +146,11 @@ nb::object many(const AESGCM& gcm, nb::handle nonces, nb::handle given, nb::hand
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::size_t size =
         all.emplace_back(items[i], gcm.device(), Access::read, "each message").size();
+    if (way == Way::decrypt && size < gcm.tag_bytes()) {
+      throw InvalidArgument(
+          fmt::format("message {} has {} bytes, which is shorter than its tag of {}", i, size,
+                      gcm.tag_bytes()));
+    }
     messages.push_back(
         {counters[i], end, end, std::min(size, result_size(gcm, way, size)), associated[i]});
     end += round_up(messages.back().size + gcm.tag_bytes(), 16);
@@ -177,6 +188,7 @@ nb::object new_key(nb::handle bit_length) {
 void bind_gcm(nb::module_& module) {
   const auto associated = "associated_data"_a = nb::none();
   const auto out = "out"_a = nb::none();
+  const auto in_place = "in_place"_a = false;
   nb::class_<AESGCM>(
       module, "AESGCM",
       "AES-GCM with a key of 16, 24 or 32 bytes, with the calls of the package cryptography.\n\n"
@@ -203,11 +215,12 @@ void bind_gcm(nb::module_& module) {
            "associated_data"_a.none(), "buf"_a.none(),
            "As `decrypt` with out=buf. It returns the number of bytes written.")
       .def("encrypt_many", many<Way::encrypt>, "nonces"_a, "messages"_a, associated, nb::kw_only(),
-           out,
+           out, in_place,
            "Encrypt each message with its own nonce and associated data.\n\n"
-           "A list gives a list, and a 2-D array gives one of uint8 with a message in each row.")
+           "A list gives a list, and a 2-D array gives one of uint8 with a message in each row.\n"
+           "With `in_place`, each row must end with room for its tag.")
       .def("decrypt_many", many<Way::decrypt>, "nonces"_a, "messages"_a, associated, nb::kw_only(),
-           out,
+           out, in_place,
            "Undo `encrypt_many`, or raise InvalidTag, whose `failed` lists the messages' indices.")
       .def("__repr__",
            [](const AESGCM& gcm) { return fmt::format("<AESGCM on {}>", gcm.device().info().id); });

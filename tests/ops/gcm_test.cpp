@@ -1,5 +1,6 @@
 #include <rapidcheck.h>
 
+#include "fakes/fake_device.hpp"
 #include "ops/gcm/cipher.hpp"
 #include "support/devices.hpp"
 #include "support/oracle.hpp"
@@ -84,7 +85,7 @@ struct MixedBatch {
   MixedBatch(const std::vector<std::size_t>& sizes, std::size_t tag_bytes) {
     for (const std::size_t size : sizes) {
       const std::size_t i = messages.size();
-      const ConstByteSpan nonce = ConstByteSpan(noise).subspan(i, i % 3 == 2 ? 5 : 12);
+      const ConstByteSpan nonce = ConstByteSpan(noise).subspan(i % 900, i % 3 == 2 ? 5 : 12);
       const ConstByteSpan associated = ConstByteSpan(noise).last(i % 40);
       messages.push_back({nonce, plain.size(), plain.size(), size, associated});
       const Bytes own = random_bytes(size, i);
@@ -121,6 +122,24 @@ TEST_P(GcmCalls, TakeBatchesOfMixedLengthsWithAnyTag) {
   }));
 }
 
+// Only many short messages go to small teams. One long message among them takes those too.
+TEST_P(GcmCalls, TakeManyShortMessages) {
+  for (const auto& [count, longest] : {std::pair(80, 50), {20, 3000}}) {
+    std::vector<std::size_t> sizes;
+    while (sizes.size() < count * (device().info().is_gpu ? 900U : 10U))
+      sizes.push_back(sizes.size() * 7919 % longest);
+    sizes[5] = 20'001;
+    const MixedBatch batch(sizes, 16);
+    const AESGCM gcm(batch.key, device());
+    const Buffer memory(device(), batch.plain);
+    gcm.encrypt_many(batch.messages, memory, memory);
+    EXPECT_TRUE(memory.download() == batch.sealed);
+    const Buffer opened(device(), Bytes(batch.plain.size()));
+    gcm.decrypt_many(batch.messages, memory, opened);
+    EXPECT_TRUE(opened.download() == batch.plain);
+  }
+}
+
 TEST_P(GcmCalls, AWrongTagReleasesNoPlaintextAndNamesItsMessage) {
   MixedBatch batch({100, 5000, 0, 33, 70}, 16);
   const AESGCM gcm(batch.key, device());
@@ -145,6 +164,14 @@ TEST_P(GcmCalls, AWrongTagReleasesNoPlaintextAndNamesItsMessage) {
           << i;
     }
   }
+}
+
+TEST_P(GcmCalls, RefuseToDecryptOverTheirOwnNonce) {
+  Bytes memory = random_bytes(80);
+  const ByteSpan all(memory);
+  EXPECT_THAT([&] { AESGCM(Bytes(16), device()).decrypt(all.first(12), all, {}, all.first(64)); },
+              throws<InvalidArgument>("lies within the ciphertext"));
+  EXPECT_EQ(memory, random_bytes(80));
 }
 
 TEST_P(GcmCalls, TakeALargeMessageThroughHostMemory) {
@@ -196,19 +223,44 @@ TEST_P(GcmCalls, CounterModeStartsAtAnyByte) {
             aes.encrypt_ecb(Counter{0, 0, 0, 0, 0, 0, 0, 0, 0x10})[0]);
 }
 
+TEST_ON(kernel_devices(), GcmFaults);
+
+// The launches of a forged message in place are: decrypting, checking the tag, and restoring.
+TEST_P(GcmFaults, LeaveNoUncheckedPlaintextAndLoseNothingUntouched) {
+  const Bytes key = random_bytes(16);
+  Bytes forged = oracle::aes_gcm(key, usual_nonce, random_bytes(100), {});
+  forged.back() ^= 1;
+  for (const int failing : {1, 2, 3}) {
+    int launches = 0;
+    const Device faulty = fake_device(device(), {.on_launch = [&](unsigned /*grid*/) {
+                                        if (++launches == failing) throw OutOfMemory("no room");
+                                      }});
+    const Buffer memory(faulty, forged);
+    const Buffer text = memory.slice(0, 100);
+    EXPECT_THROW(AESGCM(key, faulty).decrypt(usual_nonce, memory, {}, text), OutOfMemory);
+    EXPECT_EQ(text.download(), failing == 1 ? Bytes(forged.begin(), forged.end() - 16) : Bytes(100))
+        << failing;
+  }
+}
+
 // The data is so small that Oclgrind can follow it.
 TEST_ON(kernel_devices(), GcmKernels);
 
-TEST_P(GcmKernels, WithAndWithoutACarrylessMultiply) {
+TEST_P(GcmKernels, ByClmadByTablesAndByIntegerProducts) {
   const Bytes key = random_bytes(16);
-  for (const bool clmul : {false, device().info().carryless_multiply || !device().info().is_gpu}) {
-    const Bytes plain = random_bytes(clmul ? 4700 : 530);
+  const bool has_clmul = device().info().carryless_multiply || !device().info().is_gpu;
+  for (const auto& [clmul, most_local_bytes] :
+       {std::pair(has_clmul, MiB), {false, MiB}, {false, 32 * KiB}}) {
+    const Device on =
+        fake_device(device(), {.properties = [most = most_local_bytes](DeviceInfo& info) {
+                      info.local_bytes = std::min(info.local_bytes, most);
+                    }});
+    const Bytes plain = random_bytes(clmul ? 4700 : 1530);
     const std::array messages{Message{usual_nonce, 0, clmul ? 0U : 3U, plain.size(), key}};
-    const Buffer out(device(), messages[0].to + plain.size() + 16);
-    const auto cipher =
-        ops::gcm::Cipher::make(device(), key, 16, {clmul, {.block = 32, .grid = 1}});
+    const Buffer out(on, messages[0].to + plain.size() + 16);
+    const auto cipher = ops::gcm::Cipher::make(on, key, 16, {clmul, {.block = 32, .grid = 1}});
     cipher->prepare(ops::gcm::Direction::seal, messages)
-        ->run(Buffer(device(), plain), out, Stream::default_of(device()));
+        ->run(Buffer(on, plain), out, Stream::default_of(on));
     EXPECT_EQ(out.slice(messages[0].to, plain.size() + 16).download(),
               oracle::aes_gcm(key, usual_nonce, plain, key));
   }

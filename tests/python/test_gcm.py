@@ -1,3 +1,4 @@
+import hmac
 import pickle
 
 import numpy as np
@@ -105,3 +106,33 @@ def test_a_wrong_call_names_its_cause_and_writes_nothing(call, words):
     with pytest.raises(ValueError, match=words):
         call(kg.AESGCM(KEY, "cpu"), out)
     assert out == b"x" * 20
+
+
+def test_the_rows_of_an_array_are_done_in_place(device):
+    gcm, nonces = kg.AESGCM(KEY, device), [noise(12, i) for i in range(3)]
+    rows = np.frombuffer(noise(3 * 50, 9), np.uint8).reshape(3, 50).copy()
+    plain = rows[:, :34].copy()
+    assert gcm.encrypt_many(nonces, rows, in_place=True) is rows
+    assert np.array_equal(rows, gcm.encrypt_many(nonces, plain))
+    rows[1, 0] ^= 1
+    forged = rows[1].copy()
+    with pytest.raises(kg.InvalidTag) as caught:
+        gcm.decrypt_many(nonces, rows, in_place=True)
+    assert caught.value.failed == [1]
+    assert np.array_equal(rows[1], forged)
+    assert np.array_equal(rows[::2, :34], plain[::2])
+
+
+def test_a_batch_names_the_message_that_is_shorter_than_its_tag():
+    with pytest.raises(ValueError, match="message 1 has 1 bytes"):
+        kg.AESGCM(KEY, "cpu").decrypt_many([NONCE, NONCE], [bytes(20), b"a"])
+
+
+def test_hmac_takes_blake3_as_it_takes_a_hash_of_hashlib():
+    def digest(data):
+        return kg.digest("blake3", data)
+
+    inner, outer = (bytes(byte ^ pad for byte in KEY.ljust(64, b"\0")) for pad in (0x36, 0x5C))
+    mac = hmac.new(KEY, b"abc", kg.Blake3)
+    assert mac.digest() == digest(outer + digest(inner + b"abc"))
+    assert (mac.name, mac.digest_size) == ("hmac-blake3", 32)

@@ -16,7 +16,16 @@ namespace kerngauge::ops {
 namespace {
 
 constexpr unsigned table_bytes = 32 * KiB;
-constexpr std::uint64_t tile_blocks = 256;
+constexpr unsigned block_on_gpu = 1024;
+
+/// Blocks stay for the whole launch, because each must fill its own tables first.
+unsigned blocks_a_unit(const DeviceInfo& device) { return device.vendor == Vendor::nvidia ? 1 : 4; }
+
+/// aes.cl's `span`. Long tiles share more look-ups, and pay once a quarter of the warps have one.
+std::uint32_t span_for(const DeviceInfo& device, std::uint64_t bytes, const Shape& shape) {
+  const std::uint64_t each = divide_up(bytes, 16 * aes_warps(device, shape));
+  return each <= 16 ? 64 : each <= 32 ? 128 : 256;
+}
 
 unsigned tables_on(const DeviceInfo& device) {
   const auto room = std::clamp<std::uint64_t>(device.local_bytes / table_bytes, 1, 4);
@@ -62,7 +71,8 @@ class AesKernel final : public KernelCipher {
     const Launch launch = aes_launch(device().info(), key_bytes_, mode, in.size, shape_);
     queue.launch(device().backend().kernel(launch.program), launch.grid,
                  {in.memory, by_value(in.offset / 16), out.memory, by_value(out.offset / 16),
-                  by_value(in.size), by_value(big_endian(std::span(counter).first(8))),
+                  by_value(in.size), by_value(span_for(device().info(), in.size, shape_)),
+                  by_value(big_endian(std::span(counter).first(8))),
                   by_value(big_endian(std::span(counter).last(8))), aes_table(device(), decrypt),
                   by_value(keys_[decrypt ? 1 : 0])});
   }
@@ -82,10 +92,16 @@ device::Memory* aes_table(const Device& device, bool decrypt) {
       {reinterpret_cast<const std::uint8_t*>(table.data()), sizeof table});
 }
 
+std::uint64_t aes_warps(const DeviceInfo& device, const Shape& shape) {
+  return std::uint64_t{grid_blocks(device, shape, UINT64_MAX, blocks_a_unit(device))} *
+         block_threads(device, shape, block_on_gpu) / 32;
+}
+
 Launch aes_launch(const DeviceInfo& device, std::size_t key_bytes, Mode mode, std::uint64_t bytes,
                   const Shape& shape) {
+  const std::uint64_t tiles = divide_up(bytes, 16ULL * span_for(device, bytes, shape));
   Launch launch =
-      aes_rounds_launch(device, key_bytes, mode, bytes, divide_up(bytes, 16 * tile_blocks),
+      aes_rounds_launch(device, key_bytes, mode, bytes, tiles,
                         deep_pairs(tables_on(device), aes::rounds_for(key_bytes)), shape);
   launch.program.entry = "aes";
   launch.program.files.push_back(embedded::ops_aes_aes);
@@ -99,8 +115,6 @@ Launch aes_rounds_launch(const DeviceInfo& device, std::size_t key_bytes, Mode m
   const unsigned tables = tables_on(device);
   const auto& sbox =
       mode == Mode::decrypt ? embedded::ops_aes_inverse_sbox : embedded::ops_aes_sbox;
-  // Blocks stay for the whole launch, because each must fill its own tables first.
-  const unsigned per_unit = device.vendor == Vendor::nvidia ? 1 : 4;
   return {.program = {.files = {sbox, embedded::ops_aes_table_rounds,
                                 embedded::ops_aes_sliced_rounds, embedded::ops_aes_rounds},
                       .macros = {{"ROUNDS", rounds},
@@ -108,10 +122,10 @@ Launch aes_rounds_launch(const DeviceInfo& device, std::size_t key_bytes, Mode m
                                  {"COUNTER", mode == Mode::ctr},
                                  {"TABLES", tables},
                                  {"DEEP_PAIRS", deep}},
-                      .block = block_threads(device, shape, 1024),
+                      .block = block_threads(device, shape, block_on_gpu),
                       .takes_smaller_blocks = true,
                       .pool_bytes = tables * table_bytes},
-          .grid = grid_blocks(device, shape, jobs, per_unit),
+          .grid = grid_blocks(device, shape, jobs, blocks_a_unit(device)),
           .cost = cost_of(bytes, rounds, deep, mode)};
 }
 

@@ -14,6 +14,8 @@ Launch aes_launch(const DeviceInfo& device, std::size_t key_bytes, Mode mode, st
 Launch aes_rounds_launch(const DeviceInfo& device, std::size_t key_bytes, Mode mode,
                          std::uint64_t bytes, std::uint64_t jobs, unsigned deep,
                          const Shape& shape);
+/// How many warps such a launch has, given enough jobs.
+std::uint64_t aes_warps(const DeviceInfo& device, const Shape& shape);
 /// The `first_table` of the kernels.
 device::Memory* aes_table(const Device& device, bool decrypt);
 

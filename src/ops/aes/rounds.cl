@@ -28,9 +28,9 @@ KG_FUNCTION Head head_of(KG_LOCAL const u32* tables, u64 high, u64 low, const Ke
   return head;
 }
 
-KG_FUNCTION void start_counter(KG_LOCAL const u32* tables, const Head* head, u32 last_byte,
+KG_FUNCTION void start_counter(KG_LOCAL const u32* tables, const Head* head, u32 counter,
                                u32* state) {
-  const u32 column = head->column ^ look_up(tables, head->last_word ^ last_byte << 24, 3);
+  const u32 column = head->column ^ look_up(tables, head->last_word ^ counter << 24, 3);
   KG_UNROLL for (int c = 0; c < 4; ++c) state[c] = head->state[c] ^ look_up(tables, column, -c & 3);
 }
 

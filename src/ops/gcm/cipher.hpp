@@ -25,6 +25,14 @@ class Batch {
   virtual void run(ConstByteSpan in, ByteSpan out) = 0;
   /// For each message that was opened, zero if its tag was right. Finish the stream first.
   [[nodiscard]] virtual Bytes verdicts() const = 0;
+  /// Whether `run` has got as far as writing to its output, even if it then threw.
+  [[nodiscard]] bool has_written() const { return has_written_; }
+
+ protected:
+  void begin_writing() { has_written_ = true; }
+
+ private:
+  bool has_written_ = false;
 };
 
 class Cipher {

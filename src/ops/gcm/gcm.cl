@@ -1,11 +1,9 @@
-// AES-GCM in one pass. A warp takes a stretch of a message, and a thread every 32nd block of it.
-// The thread enciphers its blocks as aes.cl does, and hashes them by Horner's rule in H^32. At the
-// end it multiplies its sum by H to the power of the number of later blocks, so the message's hash
-// follows from the sum of all such shares, in any order. Bound by AES's look-ups, and without clmad
-// by the integer multiplies.
-//
-// ghash.hpp says how a block is an element. ALIGNED says that all stretches start on multiples
-// of 16.
+// AES-GCM in one pass. A team of TEAM neighbouring threads takes a stretch of a message, and each
+// member every TEAM-th block of it. A member enciphers its blocks as aes.cl does, and hashes them
+// by Horner's rule in H^TEAM. At the end it multiplies its sum by H to the power of the number of
+// later blocks, so the message's hash follows from the sum of all such shares, in any order. Bound
+// by look-ups. Without clmad, the products by H^TEAM are look-ups too if HASH_TABLES has found room
+// for them. Otherwise they are integer multiplies, which are then the bound.
 
 typedef struct {
   u32 counter[4];  // The first counter block's bytes.
@@ -19,163 +17,97 @@ typedef struct {
 } Stretch;
 
 typedef struct {
-  u64 words[4];  // H^32 and H^64.
+  u64 words[4];  // H^TEAM and its square.
 } Factors;
-
-// An unreduced sum of products, as Karatsuba's three parts.
-typedef struct {
-  KgPair low, middle, high;
-} Products;
-
-KG_FUNCTION void add_product(Products* p, const KgPair a, const KgPair b) {
-  add_carryless(a.low, b.low, &p->low.low, &p->low.high);
-  add_carryless(a.high, b.high, &p->high.low, &p->high.high);
-  add_carryless(a.low ^ a.high, b.low ^ b.high, &p->middle.low, &p->middle.high);
-}
-
-// One step of Montgomery's reduction, which moves `word` into the two words above it.
-KG_FUNCTION void fold_word(u64 word, u64* next, u64* after) {
-  *after ^= word;
-#if CLMUL
-  add_carryless(word, (u64)0xc2 << 56, next, after);
-#else
-  *next ^= word << 63 ^ word << 62 ^ word << 57;
-  *after ^= word >> 1 ^ word >> 2 ^ word >> 7;
-#endif
-}
-
-KG_FUNCTION KgPair reduced(const Products p) {
-  u64 second = p.low.high ^ p.middle.low ^ p.low.low ^ p.high.low;
-  KgPair sum = {p.high.low ^ p.middle.high ^ p.low.high ^ p.high.high, p.high.high};
-  fold_word(p.low.low, &second, &sum.low);
-  fold_word(second, &sum.low, &sum.high);
-  return sum;
-}
-
-KG_LARGE_FUNCTION KgPair times(const KgPair a, const KgPair b) {
-  Products p = {{0}};
-  add_product(&p, a, b);
-  return reduced(p);
-}
-
-KG_FUNCTION KgPair plus(KgPair a, const KgPair b) {
-  a.low ^= b.low;
-  a.high ^= b.high;
-  return a;
-}
-
-// `powers` has H^(i * 256^j) at 256 j + i, for j under 4.
-KG_FUNCTION KgPair times_power(KgPair a, KG_GLOBAL const KgPair* powers, u64 exponent) {
-  KG_ROLLED for (; exponent != 0; exponent /= 256, powers += 256) a =
-      times(a, powers[exponent % 256]);
-  return a;
-}
-
-KG_FUNCTION KgPair element_of(const Quad block) {
-  const KgPair element = {(u64)kg_swap_bytes(block.words[2]) << 32 | kg_swap_bytes(block.words[3]),
-                          (u64)kg_swap_bytes(block.words[0]) << 32 | kg_swap_bytes(block.words[1])};
-  return element;
-}
 
 #ifdef KG_ENTRY_gcm
 
-// Adds the warp's shares to a message's four words.
+// Adds the team's shares to a message's four words. Teams queue for those, so each asks seldom.
 KG_FUNCTION void add_share(KG_GLOBAL u32* sum, const KgPair share) {
-  KG_UNROLL for (int i = 0; i < 4; ++i) {
+  u32 own = 0;
+  KG_UNROLL for (u32 i = 0; i < 4; ++i) {
     u32 word = (i < 2 ? share.low : share.high) >> i % 2 * 32;
 #if KG_PTX
-    KG_UNROLL for (int apart = 16; apart != 0; apart /= 2) {
-      u32 other;
-      asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(word), "r"(apart));
-      word ^= other;
-    }
-    if (KG_LANE != 0) continue;
-#endif
+    KG_UNROLL for (u32 apart = 1; apart < TEAM; apart *= 2) word ^=
+        word_of_member(word, MEMBER ^ apart);
+    if (MEMBER == i % TEAM) own = word;
+    if ((i == 3 || (i + 1) % TEAM == 0) && MEMBER < 4)
+      kg_add_bits(sum + i / TEAM * TEAM + MEMBER, own);
+#else
     kg_add_bits(sum + i, word);
+#endif
   }
 }
 
-// A block that the message's end cuts short is padded with zeros.
-KG_FUNCTION Quad load_block(KG_GLOBAL const u8* in, u64 start, u32 at, u32 size) {
-  if (ALIGNED && at + 16 <= size) return *(KG_GLOBAL const Quad*)(in + start + at);
-  const Quad zero = {{0}};
-  if (at >= size) return zero;
-  if (!ALIGNED && is_inside(at, size - at)) return load_inside(in, start + at);
-  return load_bytes(in, start + at, size - at);
-}
-
-// Stores such a block, and returns it as it would be loaded.
-KG_FUNCTION Quad store_block(KG_GLOBAL u8* out, u64 start, u32 at, u32 size, Quad block) {
-  if (ALIGNED && at + 16 <= size) {
-    *(KG_GLOBAL Quad*)(out + start + at) = block;
-  } else if (!ALIGNED && at + 16 <= size) {
-    store_quad(out, start + at, 16, block);
-  } else if (at < size) {
-    KG_ROLLED for (u32 i = 0; i < size - at; ++i) {
-      const u32 word = i < 4    ? block.words[0]
-                       : i < 8  ? block.words[1]
-                       : i < 12 ? block.words[2]
-                                : block.words[3];
-      out[start + at + i] = word >> i % 4 * 8;
-    }
-    block = load_bytes(out, start + at, size - at);
-  }
-  return block;
-}
+#define TEAM_BYTES (16 * TEAM)
 
 KG_KERNEL gcm(KG_GLOBAL const u8* in, u64 in_at, KG_GLOBAL u8* out, u64 out_at,
               KG_GLOBAL const Message* messages, KG_GLOBAL const Stretch* stretches, u32 count,
               KG_GLOBAL u32* sums, KG_GLOBAL const KgPair* powers, KG_GLOBAL const u32* first_table,
               const Keys keys, const Factors factors) {
   KG_LOCAL_POOL(tables);
+#if HASH_TABLES
+  KG_LOCAL KgPair* const products = (KG_LOCAL KgPair*)(tables + TABLES * TABLE_WORDS);
+  fill_hash_tables(products, powers + SINGLE_BITS_AT);
+#else
+  const KgPair by_one_step = {factors.words[0], factors.words[1]},
+               by_two_steps = {factors.words[2], factors.words[3]};
+#endif
   fill_tables(tables, first_table);
-  const KgPair by_32 = {factors.words[0], factors.words[1]},
-               by_64 = {factors.words[2], factors.words[3]};
-  for (u32 job = KG_WARP; job < count; job += KG_WARPS) {
+  for (u32 job = KG_WARP * (32 / TEAM) + KG_LANE / TEAM; job < count;
+       job += KG_WARPS * (32 / TEAM)) {
     const Stretch stretch = stretches[job];
     KG_GLOBAL const Message* const message = messages + stretch.message;
     const u32 size = stretch.size;
     const u32 first_counter = kg_swap_bytes(message->counter[3]) + 1 + (u32)(stretch.offset / 16);
     Head head;
     KgPair sum = {0, 0};
-    KG_ROLLED for (u32 row = 0; row < size; row += 1024) {
+    KG_ROLLED for (u32 row = 0; row < size; row += 2 * TEAM_BYTES) {
       u32 pair[8];
       Quad text[2];
       KG_UNROLL for (int i = 0; i < 2; ++i) {
-        const u32 at = row + 512 * i + 16 * KG_LANE, counter = first_counter + at / 16;
+        const u32 at = row + TEAM_BYTES * i + 16 * MEMBER, counter = first_counter + at / 16;
         text[i] = load_block(in, in_at + stretch.from, at, size);
-        if (at < 512 || counter % 256 < 32) {
+        if (at < TEAM_BYTES || counter % 256 < TEAM) {
           head = head_of(
               tables,
               (u64)kg_swap_bytes(message->counter[0]) << 32 | kg_swap_bytes(message->counter[1]),
               (u64)kg_swap_bytes(message->counter[2]) << 32 | counter / 256 * 256, &keys);
         }
-        start_counter(tables, &head, counter % 256, pair + 4 * i);
+        start_counter(tables, &head, counter, pair + 4 * i);
       }
       remaining_rounds(tables, &keys, pair, false);
       KgPair hashed[2];
       KG_UNROLL for (int i = 0; i < 2; ++i) {
+        const u32 at = row + TEAM_BYTES * i + 16 * MEMBER;
         Quad result;
         KG_UNROLL for (int w = 0; w < 4; ++w) result.words[w] =
             text[i].words[w] ^ pair[4 * i + w] ^ keys.round[ROUNDS][w];
-        result = store_block(out, out_at + stretch.to, row + 512 * i + 16 * KG_LANE, size, result);
-        hashed[i] = element_of(OPENS ? text[i] : result);
+        store_block(out, out_at + stretch.to, at, size, result);
+        hashed[i] = element_of(padded(OPENS ? text[i] : result, at, size));
       }
-      if (row + 512 + 16 * KG_LANE < size) {
+#if HASH_TABLES
+      KG_UNROLL for (int i = 0; i < 2; ++i) {
+        if (row + TEAM_BYTES * i + 16 * MEMBER < size)
+          sum = plus_looked_up(hashed[i], products, sum);
+      }
+#else
+      if (row + TEAM_BYTES + 16 * MEMBER < size) {
         Products p = {{0}};
-        add_product(&p, sum, by_64);
-        add_product(&p, hashed[0], by_32);
+        add_product(&p, sum, by_two_steps);
+        add_product(&p, hashed[0], by_one_step);
         sum = plus(reduced(p), hashed[1]);
-      } else if (row + 16 * KG_LANE < size) {
-        sum = plus(times(sum, by_32), hashed[0]);
+      } else if (row + 16 * MEMBER < size) {
+        sum = plus(times(sum, by_one_step), hashed[0]);
       }
+#endif
     }
-    // The thread's last block is followed by this many of the stretch, and then by the rest. A
-    // thread that had no block still has a sum of zero.
+    // The member's last block is followed by this many of the stretch, and then by the rest. One
+    // that had no block still has a sum of zero.
     const u32 blocks = (size + 15) / 16;
     const u64 rest = (message->size + 15) / 16 - stretch.offset / 16 - blocks;
     add_share(sums + 4 * stretch.message,
-              times_power(sum, powers, (blocks - 1 - KG_LANE) % 32 + rest));
+              times_power(sum, powers, (blocks - 1 - MEMBER) % TEAM + rest));
   }
 }
 
@@ -189,6 +121,7 @@ KG_KERNEL gcm_tags(KG_GLOBAL u8* tags, u64 tags_at, KG_GLOBAL const Message* mes
                    const Keys keys) {
   KG_LOCAL_POOL(tables);
   fill_tables(tables, first_table);
+  kg_take_turn();
   KG_ACROSS_GRID(u32, i, count) {
     const Message message = messages[i];
     KgPair hash = times(sums[i], powers[1]);
@@ -206,8 +139,8 @@ KG_KERNEL gcm_tags(KG_GLOBAL u8* tags, u64 tags_at, KG_GLOBAL const Message* mes
     KG_UNROLL for (u32 k = 0; k < 16; ++k) {
       const u8 byte = (pair[k / 4] ^ keys.round[ROUNDS][k / 4]) >> k % 4 * 8 ^
                       (k < 8 ? hash.high : hash.low) >> (7 - k % 8) * 8;
-      if (k < tag_bytes && OPENS) difference |= tag[k] ^ byte;
-      if (k < tag_bytes && !OPENS) tag[k] = byte;
+      if (OPENS && k < tag_bytes) difference |= tag[k] ^ byte;
+      if (!OPENS && k < tag_bytes) tag[k] = byte;
     }
     if (OPENS) verdicts[i] = difference != 0;
   }

@@ -115,6 +115,7 @@ class NativeBatch final : public Batch {
 
   void run(ConstByteSpan in, ByteSpan out) override {
     verdicts_.assign(messages_.size(), 1);
+    begin_writing();
     const std::uint64_t each = out.size() / messages_.size() + 256;
     system::in_parallel(messages_.size(), divide_up(piece_bytes, each),
                         [&](auto first, auto count) {

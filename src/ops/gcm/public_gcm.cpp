@@ -44,6 +44,12 @@ bool check_messages(AESGCM::Messages messages, const device::Region& in, const d
     if (to < end) refuse("it starts before the end of the message before it");
     if (in_place && in.offset + from != out.offset + to)
       refuse("the input and the output overlap, so it must start at the same byte of both");
+    // A wrong tag is undone by encrypting again, which reads these a second time.
+    const device::Region written{out.memory, out.offset + to, size};
+    if (in_tag != 0 && in_place &&
+        (device::overlap(written, device::extent(nonce)) ||
+         device::overlap(written, device::extent(associated_data))))
+      refuse("the nonce or the associated data lies within the ciphertext; pass a copy");
     end = to + size + (in_place ? in_tag + out_tag : out_tag);
   }
   return in_place;
@@ -74,23 +80,30 @@ void open_all(const ops::gcm::Cipher& cipher, AESGCM::Messages messages, const a
       check_messages(messages, device::extent(in), device::extent(out), cipher.tag_bytes(), 0);
   if (messages.empty()) return;
   const auto batch = cipher.prepare(Direction::open, messages);
-  batch->run(in, out, stream...);
-  (stream.finish(), ...);
-  const Bytes verdicts = batch->verdicts();
+  const auto clear = [&](AESGCM::Messages some) {
+    for (const Message& message : some) zero(out, message, stream...);
+    (stream.finish(), ...);
+  };
   std::vector<std::size_t> failed;
   std::vector<Message> forged;
-  for (std::size_t i = 0; i < verdicts.size(); ++i) {
-    if (verdicts[i] == 0) continue;
-    failed.push_back(i);
-    forged.emplace_back(messages[i]).from = messages[i].to;
+  AESGCM::Messages unproven = messages;
+  try {
+    batch->run(in, out, stream...);
+    (stream.finish(), ...);
+    const Bytes verdicts = batch->verdicts();
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      if (verdicts[i] == 0) continue;
+      failed.push_back(i);
+      forged.emplace_back(messages[i]).from = messages[i].to;
+    }
+    if (failed.empty()) return;
+    unproven = forged;
+    if (in_place) cipher.prepare(Direction::restore, forged)->run(out, out, stream...);
+  } catch (...) {
+    if (batch->has_written()) clear(unproven);
+    throw;
   }
-  if (failed.empty()) return;
-  if (in_place) {
-    cipher.prepare(Direction::restore, forged)->run(out, out, stream...);
-  } else {
-    for (const Message& message : forged) zero(out, message, stream...);
-  }
-  (stream.finish(), ...);
+  clear(in_place ? AESGCM::Messages() : unproven);
   throw InvalidTag(std::move(failed), messages.size());
 }
 
