@@ -13,14 +13,29 @@ Reference fitting(const DeviceInfo& device, Reference reference) {
   return reference;
 }
 
-}  // namespace
+std::uint64_t chunk_bytes() { return 2 * MiB * system::thread_count(); }
 
-void BatchWorkload::each_chunk(const auto& visit) const {
-  const std::uint64_t count = reference_.output.count();
-  for (std::uint64_t first = 0; first < count; first += chunk_items_) {
-    visit(first, std::min(chunk_items_, count - first));
-  }
+/// Random bytes can be cut anywhere, so even a long item of them needs no more than a chunk.
+Reference cut_for_upload(Reference reference) {
+  if (!reference.fill) reference.output = reference.input = {1, reference.input.total_bytes};
+  return reference;
 }
+
+std::uint64_t staged_bytes(const Reference& reference) {
+  const Reference uploads = cut_for_upload(reference);
+  return std::max(uploads.input.bytes(0, uploads.items_in(chunk_bytes())),
+                  reference.output.bytes(0, reference.items_in(chunk_bytes())));
+}
+
+/// Calls `visit(first, count)` for each run of items that makes a chunk.
+void each_chunk(const Reference& reference, const auto& visit) {
+  const std::uint64_t count = reference.output.count();
+  const std::uint64_t most = reference.items_in(chunk_bytes());
+  for (std::uint64_t first = 0; first < count; first += most)
+    visit(first, std::min(most, count - first));
+}
+
+}  // namespace
 
 BatchWorkload::BatchWorkload(const Device& device, std::uint64_t seed, Reference reference,
                              Operation operation, const std::optional<Device>& source)
@@ -29,14 +44,13 @@ BatchWorkload::BatchWorkload(const Device& device, std::uint64_t seed, Reference
       operation_(std::move(operation)),
       in_(source.value_or(device), reference_.input_bytes()),
       out_(device, reference_.output.total_bytes, seed),
-      chunk_items_(reference_.items_in(2 * MiB * system::thread_count())),
-      staging_(device, std::max(reference_.input.bytes(0, chunk_items_),
-                                reference_.output.bytes(0, chunk_items_))) {
-  each_chunk([&](std::uint64_t first, std::uint64_t count) {
-    const std::uint64_t offset = first * reference_.input.item_bytes;
-    const ByteSpan chunk = staging_.bytes().first(reference_.input.bytes(first, count));
+      staging_(device, staged_bytes(reference_)) {
+  const Reference uploads = cut_for_upload(reference_);
+  each_chunk(uploads, [&](std::uint64_t first, std::uint64_t count) {
+    const std::uint64_t offset = first * uploads.input.item_bytes;
+    const ByteSpan chunk = staging_.bytes().first(uploads.input.bytes(first, count));
     for (unsigned operand = 0; operand < reference_.operands; ++operand) {
-      make_inputs(reference_, seed_, operand, first, chunk);
+      make_inputs(uploads, seed_, operand, first, chunk);
       const Stopwatch watch;
       reference_.operand(in_, operand).slice(offset, chunk.size()).upload(chunk);
       transfers_.upload_time += watch.elapsed().count();
@@ -49,7 +63,7 @@ results::Check BatchWorkload::check(const Stream& stream) {
   const Items& output = reference_.output;
   results::Check check = begin_check(reference_);
   check.stray_bytes = out_.stray_bytes();
-  each_chunk([&](std::uint64_t origin, std::uint64_t count) {
+  each_chunk(reference_, [&](std::uint64_t origin, std::uint64_t count) {
     const ByteSpan chunk = staging_.bytes().first(output.bytes(origin, count));
     const Stopwatch watch;
     out_.data().slice(origin * output.item_bytes, chunk.size()).download(chunk);

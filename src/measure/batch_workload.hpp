@@ -25,15 +25,11 @@ class BatchWorkload final : public Workload {
   [[nodiscard]] const Buffer& output() const { return out_.data(); }
 
  private:
-  /// Calls `visit(first, count)` for each run of items that fits in the staging buffer.
-  void each_chunk(const auto& visit) const;
-
   std::uint64_t seed_;
   Reference reference_;
   Operation operation_;
   Buffer in_;
   GuardedBuffer out_;
-  std::uint64_t chunk_items_;
   PinnedBuffer staging_;
   results::Transfers transfers_;
 };

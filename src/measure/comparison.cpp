@@ -20,17 +20,19 @@ std::string shown(ConstByteSpan bytes) {
 void make_piece(const Reference& reference, std::uint64_t seed, unsigned operand,
                 std::uint64_t first, ByteSpan items) {
   if (reference.fill) return reference.fill(operand, first, items);
-  random_fill(seed, Use::input, operand * reference.pitch() + first * reference.input.item_bytes,
-              items);
+  random_fill_on_threads(seed, Use::input,
+                         operand * reference.pitch() + first * reference.input.item_bytes, items);
 }
 
 /// The differences among `count` items from `first` on.
 results::Check compare_piece(const Reference& reference, std::uint64_t seed, std::uint64_t first,
                              std::uint64_t count, ConstByteSpan got) {
   const std::uint64_t size = reference.input.bytes(first, count);
-  Bytes input(reference.operands * size);
+  // A long item's pages are first touched by the threads that fill it.
+  const auto room = std::make_unique_for_overwrite<std::uint8_t[]>(reference.operands * size);
+  const ByteSpan input(room.get(), reference.operands * size);
   Bytes expected(got.size());
-  const auto operand = [&](unsigned index) { return ByteSpan(input).subspan(index * size, size); };
+  const auto operand = [&](unsigned index) { return input.subspan(index * size, size); };
   for (unsigned k = 0; k < reference.operands; ++k)
     make_piece(reference, seed, k, first, operand(k));
   reference.compute(first, input, expected);

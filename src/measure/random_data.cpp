@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "system/sizes.hpp"
+#include "system/threads.hpp"
+
 namespace kerngauge::measure {
 
 void random_fill(std::uint64_t seed, Use use, std::uint64_t offset, ByteSpan out) {
@@ -23,6 +26,12 @@ void random_fill(std::uint64_t seed, Use use, std::uint64_t offset, ByteSpan out
     offset += size;
     out = out.subspan(size);
   }
+}
+
+void random_fill_on_threads(std::uint64_t seed, Use use, std::uint64_t offset, ByteSpan out) {
+  system::in_parallel(out.size(), 128 * KiB, [&](std::uint64_t first, std::uint64_t size) {
+    random_fill(seed, use, offset + first, out.subspan(first, size));
+  });
 }
 
 Bytes random_bytes(std::uint64_t seed, Use use, std::size_t size) {

@@ -12,6 +12,9 @@ enum class Use : std::uint8_t { input, key, counter, guard, modulus, coefficient
 /// Fills `out` with the sequence's bytes from `offset` on.
 void random_fill(std::uint64_t seed, Use use, std::uint64_t offset, ByteSpan out);
 
+/// The same on all threads, for many bytes.
+void random_fill_on_threads(std::uint64_t seed, Use use, std::uint64_t offset, ByteSpan out);
+
 Bytes random_bytes(std::uint64_t seed, Use use, std::size_t size);
 
 }  // namespace kerngauge::measure

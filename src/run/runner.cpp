@@ -13,7 +13,7 @@ namespace {
 std::span<const results::Row> rows_to_compile(const DeviceInfo& device,
                                               std::span<const results::Row> rows,
                                               std::size_t next) {
-  const std::size_t at_once = std::size_t{4} * system::thread_count();
+  const std::size_t at_once = std::size_t{8} * system::thread_count();
   if (!device::traits_of(device.api).builds_in_parallel || next % at_once != 0) return {};
   return rows.subspan(next, std::min(at_once, rows.size() - next));
 }

@@ -1,6 +1,7 @@
 #include <rapidcheck.h>
 
 #include "fakes/fake_device.hpp"
+#include "suites/cipher/sealing.hpp"
 #include "suites/hash/plain_blake3.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
@@ -96,6 +97,32 @@ TEST_P(Digests, TheBenchmarksOfBlake3AndGcmFindOneWrongBit) {
       EXPECT_EQ(spoilt.status, results::Status::wrong) << name;
       EXPECT_FALSE(spoilt.rate);
     }
+  }
+}
+
+TEST(LongMessages, AreCheckedInPiecesWhichFindOneWrongBit) {
+  const Device cpu("cpu");
+  const std::vector<std::string> sizes{"length=8400000", "bytes=16800000"};
+  for (const char* name :
+       {"hash/blake3", "cipher/aes-128-gcm-encrypt", "cipher/aes-256-gcm-decrypt"}) {
+    const results::Row row = measured(cpu, named(name), sizes);
+    EXPECT_EQ(row.status, results::Status::ok) << name << row.message.value_or("");
+    EXPECT_EQ(row.check.value().checked, 2);
+  }
+  const suites::Sealing sealing{16, ops::gcm::Direction::seal,
+                                suites::MessageSizes({{"bytes", std::uint64_t{8400000}}}), 1};
+  const AESGCM gcm(sealing.key(), cpu);
+  // The first piece, the last and the tag.
+  for (const std::uint64_t at : {5, 8399999, 8400015}) {
+    const auto workload = sealing.workload(cpu, [&](const Buffer& in, const Buffer& out,
+                                                    const Stream&) {
+      gcm.encrypt(sealing.nonces(0, 1), in, {}, out);
+      out.slice(at, 1).upload(Bytes{static_cast<std::uint8_t>(out.slice(at, 1).download()[0] ^ 1)});
+    });
+    workload->launch(Stream::default_of(cpu));
+    const results::Check check = workload->check(Stream::default_of(cpu));
+    EXPECT_EQ(check.wrong, 1);
+    EXPECT_EQ(check.mismatches.at(0).input, "from byte " + std::to_string(at));
   }
 }
 

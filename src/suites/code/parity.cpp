@@ -111,7 +111,7 @@ void parity_by_formula(std::size_t k, std::size_t m, ByteSpan shards) {
 
 results::Baseline time_isal(std::size_t k, std::size_t targets, std::uint64_t length) {
   constexpr Seconds long_enough{0.02};
-  const std::uint64_t timed = std::min(length, GiB / (k + targets) / (4 * KiB) * (4 * KiB));
+  const std::uint64_t timed = std::min(length, 256 * MiB / (k + targets) / (4 * KiB) * (4 * KiB));
   const std::size_t size = (k + targets) * timed;
   const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(size + 64);
   const ByteSpan shards(memory.get() + -reinterpret_cast<std::uintptr_t>(memory.get()) % 64, size);
