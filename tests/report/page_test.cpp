@@ -125,6 +125,22 @@ TEST_F(Page, FitsADarkPhoneAndKeepsTextAsText) {
   }
 }
 
+TEST_F(Page, DrawsEachBenchmarksShareOfItsLimitAlongAnAxis) {
+  std::vector<results::Row> rows;
+  for (const char* name : {"gf2n/mul", "gf2n/square", "gf2n/pow"}) {
+    for (const unsigned n : {256, 64}) {
+      rows.push_back(in_ops(n * 1e9, name, {{"n", n}}));
+      if (rows.size() <= 4) rows.back().rate->limit = rows.size() <= 2 ? 512e9 : 256e9;
+    }
+  }
+  const json figures = opened(report::to_html(document_of(rows)))["figures"].at("shares");
+  ASSERT_EQ(figures.size(), 1);
+  EXPECT_EQ(figures[0]["axes"], "share of the limit (%) / n");
+  std::vector<double> shares;
+  for (const json& point : figures[0]["points"]) shares.push_back(point["y"]);
+  EXPECT_THAT(shares, testing::ElementsAre(12.5, 50, 25, 100));
+}
+
 TEST_F(Page, OfASweepHasAColumnForEachAxisAHeatMapAndTheBestOnTheRoofline) {
   std::vector<results::Row> rows;
   for (unsigned i = 0; i < 8; ++i) {

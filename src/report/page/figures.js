@@ -143,6 +143,34 @@ function sweeps(rows) {
   return figures.sort((a, b) => b.length - a.length);
 }
 
+/** For each numeric axis, every benchmark's longest run along it, so that a dip stands out. */
+function sharesOfLimit(rows) {
+  const byBenchmark = [...grouped(rows.filter(row => row.limit), row => row.benchmark)];
+  const figures = [];
+  for (const axis of new Set(rows.flatMap(row => Object.keys(row.axes)))) {
+    const pointOf = row =>
+        ({x: axisValue(row, axis), y: 100 * row.rate / row.limit, name: row.label});
+    const series = byBenchmark.flatMap(([name, own]) => {
+      const runs = runsAlong(own.filter(row => axisValue(row, axis) > 0), axis);
+      if (runs.length === 0) return [];
+      return [
+        {name, joined: true, points: best(runs, run => run.rows.length).rows.map(pointOf).sort(byX)}
+      ];
+    });
+    for (let first = 0; first < series.length; first += mostSeries) {
+      figures.push({
+        name: first === 0 ? `by ${axis}` : `by ${axis}, from ${series[first].name}`,
+        make: () => ({
+          x: {label: axis, unit: axis === 'bytes' ? 'B' : '', binary: true, log: true},
+          y: {label: 'share of the limit', unit: '%', bare: true},
+          series: series.slice(first, first + mostSeries),
+        }),
+      });
+    }
+  }
+  return figures;
+}
+
 const errorAxis = {
   label: 'worst error',
   unit: 'ULP',

@@ -129,6 +129,7 @@ function showDevice(place) {
       ...[data.sweep && heatMap(all),
           card('roofline', 'Roofline', data.sweep ? sweepRooflines(device, own) : rooflines(own)),
           card('sweeps', 'Sweeps', sweeps(own)),
+          card('shares', 'Share of the limit', sharesOfLimit(own)),
           card('math', 'Speed against error', speedAgainstError(own)),
           card('binades', 'Error by binade', errorByBinade(all)),
           card('energy', 'Energy', energies(own)),
