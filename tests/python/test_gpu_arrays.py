@@ -112,7 +112,7 @@ def test_what_does_not_fit_is_refused(library):
         kg.GF2n(8, device="cpu")(1) + kg.GF2n(8, device="cuda:0")(data)
     with pytest.raises(ValueError, match="both be on the GPU"):
         kg.AES(KEY, "cuda:0").ctr(data, IV, out=bytearray(len(data)))
-    with pytest.raises(ValueError, match="one dimension of uint16"):
+    with pytest.raises(ValueError, match="one or two dimensions of uint16"):
         kg.GF2n(16, device="cuda:0")(data)
     with pytest.raises(ValueError, match=f"element {np.argmax(DATA.ravel() > 127)} has 8 bits"):
         kg.GF2n(7, device="cuda:0")(data)
