@@ -23,6 +23,11 @@ std::string failure_text(const std::vector<std::size_t>& failed, std::size_t cou
                      why);
 }
 
+bool covers_header(const device::Region& written, const Message& message) {
+  return device::overlap(written, device::extent(message.nonce)) ||
+         device::overlap(written, device::extent(message.associated_data));
+}
+
 /// Returns whether the messages are done in place. Both regions are extents.
 bool check_messages(AESGCM::Messages messages, const device::Region& in, const device::Region& out,
                     std::uint64_t in_tag, std::uint64_t out_tag) {
@@ -45,10 +50,7 @@ bool check_messages(AESGCM::Messages messages, const device::Region& in, const d
     if (in_place && in.offset + from != out.offset + to)
       refuse("the input and the output overlap, so it must start at the same byte of both");
     // A wrong tag is undone by encrypting again, which reads these a second time.
-    const device::Region written{out.memory, out.offset + to, size};
-    if (in_tag != 0 && in_place &&
-        (device::overlap(written, device::extent(nonce)) ||
-         device::overlap(written, device::extent(associated_data))))
+    if (in_tag != 0 && in_place && covers_header({out.memory, out.offset + to, size}, messages[i]))
       refuse("the nonce or the associated data lies within the ciphertext; pass a copy");
     end = to + size + (in_place ? in_tag + out_tag : out_tag);
   }

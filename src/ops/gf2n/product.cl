@@ -111,7 +111,17 @@ KG_FUNCTION void add_pairs(u64* p, const u64* a, const u64* b) {
 // Adds a * b to the PRODUCT_WORDS words of p.
 KG_FUNCTION void add_product(u64* p, const u64* a, const u64* b) {
   u64 diagonal[DIAGONAL_WORDS] = {0};
+#if WORDS <= 16
   add_diagonal(diagonal, a, b);
   place_diagonal(p, diagonal);
   add_pairs(p, a, b);
+#else
+  // In this order each digit of a and b gives up its registers as the sums come to need them.
+  OVER_WORDS for (int i = 0; i < DIGITS; ++i) {
+    OVER_WORDS for (int j = i + 1; j < DIGITS; ++j)
+        add_digit_product(p + (i + j) * DIGIT, a, b, i, j);
+    add_digit_product(diagonal + i * DIGIT, a, b, i, DIGITS);
+  }
+  place_diagonal(p, diagonal);
+#endif
 }

@@ -96,6 +96,25 @@ KG_FUNCTION Value apply(Value x, Value y, KG_GLOBAL const u8* b, KG_GLOBAL u32* 
   return y;
 }
 
+#if defined(KG_ENTRY_gf_multiply) && KG_POOL_BYTES != 0 && KG_PTX && WORDS > 16 && !SPARSE
+#define PARKS_LOW_HALF
+// Barrett's two products need all the registers, so meanwhile the low half waits in the tile.
+KG_FUNCTION Value multiply_in_tile(KG_LOCAL KgPair* tile, const Value y, const Modulus* modulus) {
+  Value value = own_value(tile);
+  Product p = product_of(lane_of(&value, 0), lane_of(&y, 0));
+  KG_UNROLL for (int i = 0; i < WORDS; ++i) {
+    value.words[i] = p.words[i] & LOW_BITS(i + 1 < WORDS ? 64 : N - 64 * i);
+    p.words[i] ^= value.words[i];
+  }
+  set_own_value(tile, value);
+  asm volatile("" ::: "memory");
+  const Element rest = reduce(p, modulus);
+  value = own_value(tile);
+  KG_UNROLL for (int i = 0; i < WORDS; ++i) value.words[i] ^= rest.words[i];
+  return value;
+}
+#endif
+
 KG_KERNEL KG_ENTRY(VALUE_PARAMETERS) {
   a += a_at;
   b += b_at;
@@ -118,7 +137,11 @@ KG_KERNEL KG_ENTRY(VALUE_PARAMETERS) {
     KG_BARRIER();
     if (KG_THREAD < values) {
       const Value y = BINARY && single ? broadcast(b) : own_value(b_tile);
+#ifdef PARKS_LOW_HALF
+      const Value result = multiply_in_tile(a_tile, y, &modulus);
+#else
       const Value result = apply(own_value(a_tile), y, b, failed, steps, bits, &modulus);
+#endif
       set_own_value(a_tile, STORED(result, first + KG_THREAD));
     }
     KG_BARRIER();

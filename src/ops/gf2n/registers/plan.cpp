@@ -31,6 +31,12 @@ bool is_grouped(Entry entry) {
   return entry == Entry::group_products || entry == Entry::group_inverses;
 }
 
+/// Uncapped, the compiler starts all the integer products at once, and few threads fit.
+unsigned resident_threads(const Modulus& modulus, bool unrolled) {
+  if (modulus.words() <= 2) return modulus.degree() <= 16 ? 2048 : 1024;
+  return unrolled ? 512 : 768;
+}
+
 bool takes_b(Entry entry) {
   return entry == Entry::add || is_one_product(entry) || entry == Entry::chain ||
          entry == Entry::power;
@@ -129,11 +135,7 @@ device::Program RegisterPlan::program_of(Entry entry) const {
   const bool unrolled = device_.is_gpu && (clmul_ || words <= most_unrolled);
   program.macros.emplace_back("UNROLLED", unrolled);
   if (device_.is_gpu && !clmul_) {
-    // Uncapped, the compiler starts all the integer products at once, and few threads fit.
-    const unsigned threads = modulus_.degree() <= 16 ? 2048
-                             : words <= 2            ? 1024
-                             : unrolled              ? 512
-                                                     : 768;
+    const unsigned threads = resident_threads(modulus_, unrolled);
     program.resident_blocks = std::clamp(threads / program.block, 1U, 16U);
   }
   if (entry == Entry::invert_batch) {
