@@ -131,6 +131,8 @@ class Image : public Resource {
   virtual void store(Queue& queue) = 0;
   /// CUDA's texture or surface object. OpenCL's images have no such number.
   [[nodiscard]] virtual std::optional<std::uint64_t> handle() const { return std::nullopt; }
+  /// The image as an argument of a built-in kernel. It is valid for as long as the image is.
+  [[nodiscard]] virtual Argument argument() const = 0;
 };
 
 /// An argument of a user's kernel: a buffer, which is passed as a pointer to its first byte, the

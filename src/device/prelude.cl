@@ -19,6 +19,7 @@ typedef unsigned long long u64;
 #define KG_LOCAL_ADDRESS __cvta_generic_to_shared
 #define KG_LOCAL_POINTER __cvta_shared_to_generic
 #define KG_BARRIER() __syncthreads()
+#define KG_FULL_BARRIER() __syncthreads()
 #define KG_GLOBAL_BARRIER() __syncthreads()
 #define KG_THREAD threadIdx.x
 #define KG_GROUP blockIdx.x
@@ -34,6 +35,8 @@ typedef unsigned long u64;
 #define KG_LOCAL_ADDRESS (size_t)
 #define KG_LOCAL_POINTER
 #define KG_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+// For a block that works in place, where one thread overwrites what another has read.
+#define KG_FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define KG_GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define KG_THREAD ((u32)get_local_id(0))
 #define KG_GROUP ((u32)get_group_id(0))

@@ -22,6 +22,7 @@ class BatchWorkload final : public Workload {
   [[nodiscard]] std::optional<results::Transfers> transfers() const override;
   [[nodiscard]] BaselineTimer baseline() const override;
 
+  [[nodiscard]] const Buffer& input() const { return in_; }
   [[nodiscard]] const Buffer& output() const { return out_.data(); }
 
  private:

@@ -59,6 +59,8 @@ results::Rate rate_of(const Job& job, double seconds, double clock_hz) {
   // Most GeForce cards run faster than the clock that CUDA and OpenCL report.
   DeviceInfo device = job.device.info();
   device.clock_hz = std::max(device.clock_hz, clock_hz);
+  if (rate.is_latency && device.is_gpu && device.clock_hz > 0)
+    rate.cycles = (clock_hz > 0 ? clock_hz : device.clock_hz) / rate.value;
   if (auto bound = least_time(device, *cost, job.hot_cache)) {
     rate.limit_is_doubtful = bound->is_doubtful;
     rate.limit = job.work.amount / bound->time.count();

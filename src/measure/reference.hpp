@@ -34,6 +34,7 @@ inline constexpr const char* zeros_scope = "on zeros, the check shows only that 
 
 struct Reference {
   std::string name;
+  /// With items of 0 bytes, the input is still uploaded, but `compute` is given none of it.
   Items input;
   Items output;
   /// The outputs for the inputs that begin with item `first`, one operand's after another's. It is

@@ -209,6 +209,8 @@ std::vector<std::string> findings_of(const results::Row& row) {
       others.push_back(fmt::format("{} {}", name, rate_text(rate, row.rate->unit)));
     lines.push_back(fmt::to_string(fmt::join(others, ", ")));
   }
+  if (row.rate && row.rate->cycles && layout_of(row) != Layout::math)
+    lines.push_back(fmt::format("{:.1f} cycles", *row.rate->cycles));
   // Under three quarters, something else bounds the row. A row with a peak has its share in a cell.
   if (row.rate && !row.rate->peak && row.rate->memory_bytes_per_s &&
       row.rate->memory_share > 0.75) {

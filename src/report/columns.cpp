@@ -141,7 +141,9 @@ const std::vector<Column>& columns() {
       {"peak", of_row(&Row::rate, &Rate::peak, &Peak::value)},
       {"peak_resource", of_row(&Row::rate, &Rate::peak, &Peak::resource)},
       {"peak_benchmark", of_row(&Row::rate, &Rate::peak, &Peak::benchmark)},
-      {"peak_is_own", of_row(&Row::rate, &Rate::peak, &Peak::is_own)}};
+      {"peak_is_own", of_row(&Row::rate, &Rate::peak, &Peak::is_own)},
+      {"cycles", of_row(&Row::rate, &Rate::cycles)},
+      {"energy_predicted", of_row(&Row::energy, &Energy::predicted)}};
   // clang-format on
   return table;
 }

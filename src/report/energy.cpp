@@ -37,6 +37,11 @@ std::vector<std::string> energy_lines(const results::Energy& energy, const std::
         "one more costs {} ±{:.1f}%, over a base of {}", cost_text(marginal->value, unit),
         100 * (marginal->high - marginal->value) / std::abs(marginal->value),
         watts_text(energy.base_watts)));
+  } else if (energy.predicted) {
+    lines.push_back(fmt::format("predicted {} and measured {}, a difference of {:+.1f}%",
+                                cost_text(*energy.predicted, unit),
+                                cost_text(energy.per_unit, unit),
+                                100 * (*energy.predicted / energy.per_unit - 1)));
   } else if (energy.base_watts) {
     lines.push_back(fmt::format("base {}: {} by occupancy, {} by blocks; idle {:.1f} W",
                                 watts_text(energy.base_watts), watts_text(energy.base_by_occupancy),

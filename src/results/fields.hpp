@@ -35,7 +35,7 @@ void fields(Is<Peak> auto& record, auto visit) {
 void fields(Is<Rate> auto& record, auto visit) {
   FIELD(value), FIELD(unit), FIELD(limit), FIELD(limit_basis), FIELD(is_latency);
   FIELD(memory_bytes_per_s), FIELD(memory_share), FIELD(intensity), FIELD(arithmetic_limit);
-  FIELD(limit_is_doubtful), FIELD(draws), FIELD(peak);
+  FIELD(limit_is_doubtful), FIELD(draws), FIELD(peak), FIELD(cycles);
 }
 void fields(Is<Comparison> auto& record, auto visit) { FIELD(name), FIELD(rate), FIELD(noisy); }
 void fields(Is<Baseline> auto& record, auto visit) {
@@ -66,7 +66,8 @@ void fields(Is<Energy> auto& record, auto visit) {
   FIELD(watts), FIELD(idle_watts), FIELD(per_unit), FIELD(over_idle), FIELD(rate), FIELD(start);
   FIELD(time), FIELD(steady), FIELD(sensor), FIELD(period), FIELD(instant_watts), FIELD(power_cap);
   FIELD(celsius), FIELD(clock_hz), FIELD(memory_clock_hz), FIELD(throttles), FIELD(other_processes);
-  FIELD(marginal), FIELD(base_watts), FIELD(base_by_occupancy), FIELD(base_by_blocks), FIELD(trace);
+  FIELD(marginal), FIELD(base_watts), FIELD(base_by_occupancy), FIELD(base_by_blocks),
+      FIELD(predicted), FIELD(trace);
 }
 void fields(Is<Row> auto& record, auto visit) {
   FIELD(benchmark), FIELD(host), FIELD(device), FIELD(params), FIELD(defaults), FIELD(status);

@@ -131,7 +131,8 @@ struct Rate {
   std::optional<double> intensity, arithmetic_limit;
   bool limit_is_doubtful = false;  ///< A sound device of this model may be far under the limit.
   std::vector<Draw> draws;
-  std::optional<Peak> peak;  ///< Only where there is no `limit`.
+  std::optional<Peak> peak;      ///< Only where there is no `limit`.
+  std::optional<double> cycles;  ///< A GPU's latency, in cycles of its clock.
 };
 
 /// Another way to do a row's work, in its unit.
@@ -247,6 +248,8 @@ struct Energy {
   std::optional<unsigned> other_processes;
   std::optional<Estimate> marginal;
   std::optional<Estimate> base_watts, base_by_occupancy, base_by_blocks;
+  /// What `per_unit` should be, from base power and the marginal costs of the work's parts.
+  std::optional<double> predicted;
   std::vector<PowerSample> trace;
 };
 

@@ -167,7 +167,7 @@ Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devi
   for (const DeviceInfo& device : devices) {
     auto& rows = plan.emplace_back(DevicePlan{.device = device}).rows;
     for (const Benchmark* benchmark : benchmarks) {
-      if (!named && !benchmark->exists_on(device)) continue;
+      if (!named && (!benchmark->exists_on(device) || !(benchmark->is_quick || full))) continue;
       auto own = rows_of(*benchmark, device, parsed, full, named);
       check_row_count(count += own.size());
       std::ranges::move(own, std::back_inserter(rows));

@@ -1,7 +1,13 @@
 // Short ways to declare axes and sweeps.
 #pragma once
 
+#include <fmt/format.h>
+
+#include <bit>
+#include <kerngauge/error.hpp>
+
 #include "suites/benchmark.hpp"
+#include "system/quantities.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::suites {
@@ -24,6 +30,31 @@ inline Axis bytes_axis(std::uint64_t step,
           .most = 16 * TiB,
           .step = step,
           .fallback = [=](const DeviceInfo& device, const Params&) { return size(device); }};
+}
+
+/// Its values are the powers of two from `least` to `most`.
+inline Axis power_of_two_axis(const char* name, std::uint64_t least, std::uint64_t most,
+                              decltype(Axis::fallback) fallback) {
+  return {.name = name,
+          .fallback = std::move(fallback),
+          .read = [=](const std::string& text) -> Value {
+            const std::uint64_t value = system::parse_size(text);
+            if (std::has_single_bit(value) && value >= least && value <= most) return value;
+            throw InvalidArgument(fmt::format("a power of two from {} to {}", least, most));
+          },
+          .form = "2^N"};
+}
+
+/// The value of an axis that has no `fallback`.
+inline std::uint64_t number_or(const Params& params, const char* axis, std::uint64_t usual) {
+  return results::find(params, axis) != nullptr ? results::number(params, axis) : usual;
+}
+
+/// The energy suite adds this param to ask for a benchmark's loop without its operation. It is no
+/// axis, so no user can set it.
+inline constexpr const char* loop_alone_param = "loop-alone";
+inline bool is_loop_alone(const Params& params) {
+  return results::find(params, loop_alone_param) != nullptr;
 }
 
 /// Adds a row for each value, with these other params.

@@ -65,6 +65,8 @@ struct Benchmark {
   std::function<bool(const DeviceInfo&)> has_hardware;
   /// If true, only a pattern that begins with the suite's name selects the benchmark.
   bool only_by_name = false;
+  /// If false, the quick set leaves the benchmark out. A pattern or --full still selects it.
+  bool is_quick = true;
   std::vector<Trait> traits;  ///< Each of its rows gets these.
   /// The resource whose peak this benchmark measures. Rows with no limit are set against that peak.
   std::optional<Resource> probes;

@@ -9,10 +9,14 @@
 
 namespace kerngauge::suites {
 
+Axis block_axis() {
+  return {.name = "block", .least = 32, .most = 1024, .step = 32, .on = On::kernels};
+}
+
 Axis grid_axis() { return {.name = "grid", .most = 1U << 22, .on = On::kernels}; }
 
 std::vector<Axis> with_shape_axes(std::vector<Axis> own) {
-  own.push_back({.name = "block", .least = 32, .most = 1024, .step = 32, .on = On::kernels});
+  own.push_back(block_axis());
   own.push_back(grid_axis());
   own.push_back({.name = "threads",
                  .most = 1U << 16,
@@ -29,6 +33,11 @@ std::vector<Axis> with_shape_axes(std::vector<Axis> own) {
 std::vector<Axis> with_launch_axes(std::vector<Axis> own) {
   own.push_back(one_of("cache", {"cold", "hot"}));
   return with_shape_axes(std::move(own));
+}
+
+std::vector<Axis> without(std::vector<Axis> axes, std::initializer_list<std::string_view> names) {
+  std::erase_if(axes, [&](const Axis& axis) { return std::ranges::count(names, axis.name) != 0; });
+  return axes;
 }
 
 ops::Shape shape_from(const Params& params) {

@@ -7,11 +7,15 @@
 
 namespace kerngauge::suites {
 
+Axis block_axis();
 Axis grid_axis();
 /// `block` and `grid` for kernels; `threads` and `isa` for `cpu`.
 std::vector<Axis> with_shape_axes(std::vector<Axis> own);
 /// `cache` as well.
 std::vector<Axis> with_launch_axes(std::vector<Axis> own);
+
+/// Takes out axes that a benchmark has no use for.
+std::vector<Axis> without(std::vector<Axis> axes, std::initializer_list<std::string_view> names);
 
 ops::Shape shape_from(const Params& params);
 

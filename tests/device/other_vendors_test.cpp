@@ -122,7 +122,8 @@ TEST(OtherVendors, EveryKernelCompilesToValidSpirv) {
 }
 
 TEST(OtherVendors, AreGivenEveryKernelThatIsNotNvidiasAlone) {
-  std::set<std::string> known{"gate", "kerngauge_mark", "tensor", "volta_tensor", "KG_ENTRY"};
+  std::set<std::string> known{"gate",       "kerngauge_mark", "tensor",  "volta_tensor",
+                              "cycles_mma", "cycles_shuffle", "KG_ENTRY"};
   for (const device::Program& program : all_programs(other_gpu(256))) known.insert(program.entry);
   const std::regex kernel(R"(\nKG_KERNEL (\w+))");
   std::set<std::string> written;

@@ -43,6 +43,20 @@ TEST(Estimates, AMarginalCostLeavesOutBasePowerAndEachLaunchsOwnCost) {
   EXPECT_NEAR(cost.high, 6.1, 1e-9) << "10 W for a hundredth of a second";
 }
 
+TEST(Estimates, AnEmptyLoopIsTakenOffAWholeCall) {
+  // A turn costs 2 J, and the operation in it 6 J more.
+  const Window whole{.watts = 120 + 8 * 50, .rate = 50};
+  const Window empty{.watts = 120 + 2 * 200, .rate = 200};
+  EXPECT_NEAR(marginal({400, 400, {2, {whole, empty}}, true}, {120, 120, 120}).value, 6, 1e-9);
+}
+
+TEST(Estimates, AtTheCapAnIntervalAllowsForVoltagesThatDiffer) {
+  const Window at_higher_voltage{.watts = 120 + 7 * 80, .rate = 80};
+  const Pair pair{400, 100, {3, {on_the_line(80), at_higher_voltage}}};
+  EXPECT_LT(marginal(pair, {120, 119, 121}).high, 5.7) << "the rounds agree, and are all too low";
+  EXPECT_GE(marginal_at_cap(pair, {120, 119, 121}).high, 6);
+}
+
 TEST(Estimates, ABaseNeedsRatesThatDiffer) {
   EXPECT_NEAR(intercept(std::vector{on_the_line(1), on_the_line(2), on_the_line(2), on_the_line(1)})
                   .value()

@@ -118,6 +118,58 @@ TEST(EnergyRows, AFaultThatShowsOnlyUnderLongLoadWithholdsEverything) {
 
 TEST_ON(kernel_devices(), EnergySuite);
 
+/// A row of a device on which the suite has already found base power.
+Row after_base(Meter& meter, const std::string& name, const Device& device,
+               const std::vector<std::string>& settings) {
+  meter.base_watts = {40, 39, 41};
+  const suites::Benchmark& benchmark = named(name);
+  const Row row = run::make_plan({&benchmark}, {device.info()}, settings, false)[0].rows[0];
+  return measure::measure(row,
+                          {.device = device,
+                           .work = benchmark.work(device.info(), row.params),
+                           .prepare = [&] { return benchmark.prepare(device, row.params, 1); },
+                           .meter = [&](const Device&) -> Meter& { return meter; }},
+                          brief);
+}
+
+TEST_P(EnergySuite, AMathRowHasItsSpeedItsErrorAndItsCost) {
+  Meter meter(std::make_unique<ScriptedSensor>(Script{}), 20ms);
+  const Row row = after_base(meter, "energy/sin", device(), {"inputs=1024", "grid=1"});
+  ASSERT_EQ(row.status, Status::ok) << row.message.value_or("");
+  EXPECT_TRUE(row.rate && row.accuracy.value().max_ulp && row.energy.value().marginal);
+}
+
+TEST_P(EnergySuite, TheLighterLoadsAreRightWithAndWithoutAPowerCap) {
+  Meter capped(std::make_unique<ScriptedSensor>(Script{.state = {.throttles = {"the power cap"}}}),
+               20ms);
+  Meter free(std::make_unique<ScriptedSensor>(Script{}), 20ms);
+  for (const Row& row : {after_base(capped, "energy/fetch-add", device(), {"iterations=8"}),
+                         after_base(free, "energy/shuffle", device(), {"bytes=4KiB"})}) {
+    ASSERT_EQ(row.status, Status::ok) << row.message.value_or("");
+    EXPECT_TRUE(std::isfinite(row.energy.value().marginal.value().high));
+  }
+}
+
+TEST_P(EnergySuite, APredictionAddsTheKnownCostsToBasePower) {
+  Meter meter(std::make_unique<ScriptedSensor>(Script{}), 20ms);
+  const auto know = [&](const char* row, const char* subject, const std::string& operands,
+                        double joules) {
+    const run::Plan plan =
+        run::make_plan({&named(row)}, {device().info()}, {"operands=" + operands}, false);
+    meter.marginal_costs[{subject, plan[0].rows[0].params}] = {joules, joules, joules};
+  };
+  know("energy/fma-f32", "arith/fma-f32", "random", 7e-9);
+  know("energy/read", "memory/read", "random", 120e-9);
+  know("energy/read", "memory/read", "zeros", 80e-9);
+  know("energy/write", "memory/write", "random", 240e-9);
+  know("energy/write", "memory/write", "zeros", 40e-9);
+  const Row row = after_base(meter, "energy/roofline", device(), {"bytes=64KiB", "fmas=2"});
+  const results::Energy& energy = row.energy.value();
+  // Each operation comes with one byte that is read and one that is written.
+  EXPECT_NEAR(energy.predicted.value() - 40 / energy.rate, (7 + 110 + 190) * 1e-9, 1e-12);
+  EXPECT_THAT(report::findings_of(row), Contains(testing::StartsWith("predicted ")));
+}
+
 TEST_P(EnergySuite, UnderConstantPowerAllOfItIsBaseAndAnOperationIsFree) {
   // However few cores are free, a small grid is then the slower.
   const Device uneven = fake_device(
@@ -133,7 +185,7 @@ TEST_P(EnergySuite, UnderConstantPowerAllOfItIsBaseAndAnOperationIsFree) {
 }
 
 TEST_P(EnergySuite, MemoryIsRightOnZerosToo) {
-  for (const char* name : {"energy/shared", "energy/read"}) {
+  for (const char* name : {"energy/shared", "energy/read", "energy/write"}) {
     const Row row =
         measured(device(), named(name), {"operands=zeros", "bytes=16KiB"}, {.profile = true});
     EXPECT_EQ(row.status, Status::ok) << row.message.value_or("");

@@ -93,8 +93,9 @@ TEST(Gf2nRows, HaveNoLimitWhereClmadsRateIsNotKnown) {
 TEST(Gf2nRows, NameEveryKernelOfALongProduct) {
   const measure::Work work = work_on(device::cuda::typical_device(90), "gf2n/mul", {"n=859433"});
   EXPECT_EQ(work.launch->program.entry, "gf_fourier_middle");
-  EXPECT_EQ(work.other_programs.size(), 4);
-  EXPECT_THAT(work.other_programs, Contains(testing::Field(&device::Program::entry, "gf_fold")));
+  EXPECT_EQ(work.other_programs.size(), 3);
+  EXPECT_THAT(work.other_programs,
+              Contains(testing::Field(&device::Program::entry, "gf_fourier_back")));
 }
 
 TEST_ON(kernel_devices(), MultiplierTrial);

@@ -165,6 +165,10 @@ TEST_F(Oclgrind, FindsNothingInTheMachinesSuites) {
   EXPECT_EQ(findings("MachineKernels.*opencl0", 49152), "");
 }
 
+TEST_F(Oclgrind, FindsNothingInGroupsAtomicsAndImages) {
+  EXPECT_EQ(findings("InsideKernels.*opencl0", 49152), "");
+}
+
 TEST_F(Oclgrind, FindsNothingInASoak) {
   for (const char* filter : {"Soak.FindsOneWrong*opencl0", "Soak.Covers*opencl0"})
     EXPECT_EQ(findings(filter, 49152), "");

@@ -49,10 +49,10 @@ TEST(Times, NeedAUnit) {
 }
 
 TEST(Patterns, SelectBySuiteNameOrGlobAndEachBenchmarkOnce) {
-  EXPECT_EQ(rows_for({}).size(), 57 + 74);
-  EXPECT_EQ(rows_for({"*"}).size(), 57 + 74) << "the energy suite runs only when it is named";
+  EXPECT_EQ(rows_for({}).size(), 57 + 74 + 28);
+  EXPECT_EQ(rows_for({"*"}).size(), 57 + 74 + 28) << "the energy suite runs only when it is named";
   EXPECT_EQ(rows_for({"fma-f32"}).size(), 1);
-  EXPECT_EQ(rows_for({"energy"}).size(), 1 + 2 * 18);
+  EXPECT_EQ(rows_for({"energy"}).size(), 1 + 2 * (20 + 25) + 1 + 1 + 7);
   EXPECT_EQ(rows_for({"Cipher"}).size(), 17);
   EXPECT_EQ(rows_for({"cipher/aes-*-ctr"}).size(), 3);
   EXPECT_EQ(rows_for({"hash", "sha1", "hash/md5"}).size(), 4);
@@ -103,8 +103,8 @@ TEST(Plans, TheQuickSetLeavesOutWhatHasNoMeaningOnADevice) {
   const Plan plan =
       make_plan(select_benchmarks(catalog, {}),
                 {Device("cpu").info(), device::cuda::typical_device(90)}, {}, false, false);
-  EXPECT_EQ(plan[0].rows.size(), 9 + 9 + 32 + 2 * 25);
-  EXPECT_EQ(plan[1].rows.size(), 64 + 40) << "a lone GPU has no peer";
+  EXPECT_EQ(plan[0].rows.size(), 9 + 9 + 3 + 32 + 2 * 25);
+  EXPECT_EQ(plan[1].rows.size(), 64 + 4 + 40) << "a lone GPU has no peer";
 }
 
 Words names_planned(const Words& patterns, const DeviceInfo& device) {
@@ -150,15 +150,16 @@ TEST(Plans, ASweepOfLongMessagesStaysWithinTheDefaultSize) {
 }
 
 TEST(Plans, BadSettingsAreNamed) {
-  for (const auto& [setting, words] : {std::pair{"colour=1", "the axes are block, by, bytes,"},
-                                       {"bytes", "AXIS=VALUE"},
-                                       {"bytes=", "not a size"},
-                                       {"bytes=0", "at least 16"},
-                                       {"bytes=100", "a multiple of 16"},
-                                       {"bytes=2^60", "at most"},
-                                       {"count=0", "at least 1"},
-                                       {"keep=17", "for hash/md5, keep must be at most 16"},
-                                       {"cache=warm", "cold or hot"}}) {
+  for (const auto& [setting, words] :
+       {std::pair{"colour=1", "the axes are access, address, addresses, block,"},
+        {"bytes", "AXIS=VALUE"},
+        {"bytes=", "not a size"},
+        {"bytes=0", "at least 16"},
+        {"bytes=100", "a multiple of 16"},
+        {"bytes=2^60", "at most"},
+        {"count=0", "at least 1"},
+        {"keep=17", "for hash/md5, keep must be at most 16"},
+        {"cache=warm", "cold or hot"}}) {
     const Words settings{setting};
     EXPECT_THAT([&] { rows_for({}, settings); }, throws<InvalidArgument>(words)) << setting;
   }

@@ -66,6 +66,9 @@ class CudaImage final : public Image {
   [[nodiscard]] std::optional<std::uint64_t> handle() const override {
     return form_.is_surface ? surface_.value : texture_.value;
   }
+  [[nodiscard]] Argument argument() const override {
+    return by_value(form_.is_surface ? surface_.value : texture_.value);
+  }
 
  private:
   template <class Function>

@@ -11,6 +11,9 @@ class ClImage final : public Image {
 
   void load(Queue& queue) override;
   void store(Queue& queue) override;
+  [[nodiscard]] Argument argument() const override {
+    return std::as_bytes(std::span(&image_(), 1));
+  }
 
   [[nodiscard]] const cl::Memory& image() const { return image_; }
   [[nodiscard]] const cl::Sampler& sampler() const { return sampler_; }

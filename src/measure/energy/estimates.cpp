@@ -53,13 +53,17 @@ std::optional<Estimate> pooled(const std::optional<Estimate>& a, const std::opti
                 std::sqrt(share_of_b * (1 - share_of_b)) * std::hypot(both, a->value - b->value));
 }
 
+bool is_capped(const Window& window, std::optional<double> cap_watts) {
+  return !window.mean.throttles.empty() || (cap_watts > 0.0 && window.watts > 0.97 * *cap_watts);
+}
+
 Estimate marginal(const Pair& pair, const Estimate& base_watts) {
   const auto cost = [&](double base) {
     return [&pair, base](const std::pair<Window, Window>& round) {
       const auto& [more, fewer] = round;
       return ((more.watts - base) * pair.more / more.rate -
               (fewer.watts - base) * pair.fewer / fewer.rate) /
-             (pair.more - pair.fewer);
+             (pair.more - (pair.fewer_is_empty ? 0 : pair.fewer));
     };
   };
   const auto of_round = cost(base_watts.value);
@@ -69,6 +73,15 @@ Estimate marginal(const Pair& pair, const Estimate& base_watts) {
   const auto freedom = static_cast<double>(pair.rounds.size() - 1);
   return within(value, std::hypot(reach_for(scatter / freedom, freedom),
                                   mean(pair.rounds, cost(base_watts.low)) - value));
+}
+
+Estimate marginal_at_cap(const Pair& pair, const Estimate& base_watts) {
+  const Estimate cost = marginal(pair, base_watts);
+  if (pair.fewer_is_empty) return cost;
+  const double alone = mean(pair.rounds, [&](const std::pair<Window, Window>& round) {
+    return (round.first.watts - base_watts.value) / round.first.rate;
+  });
+  return within(cost.value, std::hypot(reach_of(cost), alone - cost.value));
 }
 
 }  // namespace kerngauge::measure::energy

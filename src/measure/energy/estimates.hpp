@@ -21,9 +21,18 @@ struct Pair {
   double more = 0;
   double fewer = 0;
   std::vector<std::pair<Window, Window>> rounds;
+  /// The second launch makes as many turns as `fewer` says, but leaves the operation out of them.
+  bool fewer_is_empty = false;
 };
+
+/// At the cap the clock and the voltage fall.
+bool is_capped(const Window& window, std::optional<double> cap_watts);
 
 /// Joules for each extra unit, less what base power takes in the extra time. It needs two rounds.
 results::Estimate marginal(const Pair& pair, const results::Estimate& base_watts);
+
+/// The same where the device is at its power cap, and the two launches may have met different
+/// voltages. The interval then also reaches the first launch's own energy over base power.
+results::Estimate marginal_at_cap(const Pair& pair, const results::Estimate& base_watts);
 
 }  // namespace kerngauge::measure::energy

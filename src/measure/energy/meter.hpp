@@ -1,6 +1,7 @@
 // A device's sensor, and what is found out about it once.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "measure/energy/recorder.hpp"
@@ -26,8 +27,9 @@ class Meter {
   /// Throws NoSensor if the recorder has long had no reading.
   void require_alive(const Recorder& recorder) const;
 
-  /// The energy suite keeps its estimate here.
+  /// The energy suite keeps its estimates here. A cost is kept by its benchmark and params.
   std::optional<results::Estimate> base_watts;
+  std::map<std::pair<std::string, results::Params>, results::Estimate> marginal_costs;
 
  private:
   std::unique_ptr<Sensor> sensor_;

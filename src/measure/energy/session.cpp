@@ -54,7 +54,12 @@ double Session::launch_until(const Load& load, double time) {
   return latest;
 }
 
+int Session::ticks_so_far() const {
+  return static_cast<int>((recorder_.now() - running_since_) / meter_.tick());
+}
+
 Stretch Session::run(const Load& load, int settle, int length) {
+  if (std::exchange(running_, load.workload) != load.workload) running_since_ = recorder_.now();
   // Half a tick less, so that a step that is seen early or late still counts.
   const double tick = meter_.tick();
   const double lag = settle >= 0 ? meter_.sensor().lag.count() : 0;

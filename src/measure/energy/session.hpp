@@ -21,6 +21,9 @@ class Session {
   /// the latter. A negative `settle` lets it reach back into the last run. Throws NoSensor.
   Stretch run(const Load& load, int settle, int length);
 
+  /// For how many whole ticks the last load has been running.
+  [[nodiscard]] int ticks_so_far() const;
+
   /// All so far. The later it is asked, the better it knows the sensor's beat.
   [[nodiscard]] Trace trace() const { return meter_.trace_of(recorder_, milestones_); }
 
@@ -41,6 +44,8 @@ class Session {
   std::optional<unsigned> other_processes_;
   Recorder recorder_;
   std::vector<Milestone> milestones_{{}};
+  const Workload* running_ = nullptr;
+  double running_since_ = 0;
 };
 
 }  // namespace kerngauge::measure::energy

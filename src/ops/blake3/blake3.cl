@@ -105,7 +105,8 @@ KG_FUNCTION void hash_node(u32* value, KG_GLOBAL const u32* in, u64 in_at,
                            KG_GLOBAL const u64* tables, const Pass* pass, const Job job, u64 node,
                            u32 root, u32 one) {
   const u64 left = job.size - 1024 * node;
-  Reader reader = reader_of(in, in_at + job.start + 1024 * node, left < 1024 ? left : 1024);
+  Reader reader = {0};
+  start_reading(&reader, in, in_at + job.start + 1024 * node, left < 1024 ? left : 1024);
   u32 flags = CHUNK_START;
   initialise(value);
   KG_ROLLED do {

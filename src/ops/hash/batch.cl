@@ -46,7 +46,8 @@ KG_KERNEL hash_any(KG_GLOBAL const u32* in, u64 in_offset, KG_GLOBAL u8* out, u6
     const u64 size = mixed ? bounds[i + 1] - bounds[i] : length;
     u32 state[STATE_WORDS];
     initialise(state);
-    Reader reader = reader_of(in, start, size);
+    Reader reader = {0};
+    start_reading(&reader, in, start, size);
     KG_ROLLED for (bool is_last = false; !is_last;) {
       u32 w[16];
       if (!read_usual_block(w, &reader)) {

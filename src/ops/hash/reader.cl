@@ -40,10 +40,12 @@ KG_FUNCTION void pass_block(Reader* reader) {
   reader->left -= 64;
 }
 
-KG_FUNCTION Reader reader_of(KG_GLOBAL const u32* in, u64 at, Length size) {
-  Reader reader = {(KG_GLOBAL const uint4*)in + at / 16, (u32)at % 16, size, {0}};
-  fetch_block(&reader);
-  return reader;
+// `reader` must be all zeros.
+KG_FUNCTION void start_reading(Reader* reader, KG_GLOBAL const u32* in, u64 at, Length size) {
+  reader->from = (KG_GLOBAL const uint4*)in + at / 16;
+  reader->skew = (u32)at % 16;
+  reader->left = size;
+  fetch_block(reader);
 }
 
 // Reads the next block in a few instructions, if it is aligned and a whole block follows it.

@@ -15,13 +15,9 @@ constexpr int warming = 15;
 constexpr int level_settling = 2;
 constexpr int level_length = 3;
 
+/// On zeros the device warms least, so its leakage bends the line least.
 Params shaped(std::uint64_t block, std::uint64_t grid, std::uint64_t iterations) {
-  return {{"iterations", iterations}, {"block", block}, {"grid", grid}};
-}
-
-/// At the cap the clock and the voltage fall, which bends the line.
-bool is_capped(const Window& window, std::optional<double> cap_watts) {
-  return !window.mean.throttles.empty() || (cap_watts > 0.0 && window.watts > 0.97 * *cap_watts);
+  return {{"operands", "zeros"}, {"iterations", iterations}, {"block", block}, {"grid", grid}};
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace kerngauge::suites {
 
-/// Made of the arith and memory benchmarks in `others`.
+/// Made of the benchmarks in `others`.
 Catalog energy_suite(const Catalog& others);
 
 }  // namespace kerngauge::suites

@@ -1,80 +1,61 @@
 #include "suites/energy/workload.hpp"
 
-#include "measure/energy/estimates.hpp"
 #include "suites/energy/base_power.hpp"
-#include "system/sizes.hpp"
 
 namespace kerngauge::suites {
 namespace {
 
 using measure::energy::Load;
 using measure::energy::Session;
+using enum EnergyStudy::Aim;
 
-// In the meter's ticks. The two of a pair draw nearly the same, so a change shows at once.
-constexpr int settling = 1;
-constexpr int length = 2;
+/// In the meter's ticks.
 constexpr int rewarming = 10;
-constexpr std::size_t fewest_rounds = 4;
-constexpr std::size_t most_rounds = 10;
-/// More rounds are taken while their own scatter leaves more doubt than this.
-constexpr double wanted_uncertainty = 0.02;
 
-/// A quarter of the work.
-Params lighter(const EnergyStudy& study, const Params& params) {
-  const std::uint64_t step = std::ranges::find(study.subject.axes, study.dose, &Axis::name)->step;
-  return with(params, study.dose,
-              round_up(divide_up(results::number(params, study.dose), 4), step));
-}
-
-results::Estimate marginal_of(Session& session, const Load& more, const Load& fewer,
-                              const results::Estimate& base_watts) {
-  std::vector<std::array<measure::energy::Stretch, 2>> rounds;
-  measure::energy::Pair pair{more.amount, fewer.amount};
-  const auto is_known = [&] {
-    const auto scatter = marginal(pair, {base_watts.value, base_watts.value, base_watts.value});
-    return scatter.high - scatter.value <= wanted_uncertainty * scatter.value;
-  };
-  while (rounds.size() < fewest_rounds || (rounds.size() < most_rounds && !is_known())) {
-    session.share_done = static_cast<double>(rounds.size()) / most_rounds;
-    // As A B B A, so that warming cancels, and half of the windows need no settling.
-    const auto more_early = session.run(more, 0, length);
-    const auto fewer_early = session.run(fewer, settling, length);
-    const auto fewer_late = session.run(fewer, 0, length);
-    rounds.insert(rounds.end(),
-                  {{more_early, fewer_early}, {session.run(more, settling, length), fewer_late}});
-    const measure::energy::Trace trace = session.trace();
-    pair.rounds.clear();
-    for (const auto& [of_more, of_fewer] : rounds)
-      pair.rounds.emplace_back(trace.window(of_more), trace.window(of_fewer));
+Params params_of(const Ingredient& ingredient, const DeviceInfo& device) {
+  Params params;
+  for (const Axis& axis : ingredient.source.subject.axes) {
+    if (const Value* chosen = results::find(ingredient.chosen, axis.name)) {
+      params.emplace_back(axis.name, *chosen);
+    } else if (axis.fallback && axis.exists_on(device)) {
+      params.emplace_back(axis.name, axis.fallback(device, params));
+    }
   }
-  return marginal(pair, base_watts);
+  return params;
 }
 
 class EnergyWorkload final : public measure::Workload {
  public:
-  EnergyWorkload(const EnergyStudy& study, const Device& device, const Params& params,
-                 std::uint64_t seed)
-      : subject_(study.subject.prepare(device, params, seed)),
-        more_{subject_.get(), study.subject.work(device.info(), params).amount},
-        loads_(device, seed),
-        fma_(study.fma) {
-    if (study.dose != nullptr) fewer_ = loads_.add(study.subject, lighter(study, params));
+  EnergyWorkload(EnergyStudy study, const Device& device, Params params, std::uint64_t seed)
+      : study_(std::move(study)),
+        params_(std::move(params)),
+        work_(study_.dosed.subject.work(device.info(), params_)),
+        subject_(study_.dosed.subject.prepare(device, params_, seed)),
+        loads_(device, seed) {
+    subject_->progress = [this](double share) { progress(share); };
+    if (study_.aim == marginal_cost)
+      fewer_ = loads_.add(study_.dosed.subject, study_.dosed.lighter(params_));
   }
 
+  void restore(const Stream& stream) override { subject_->restore(stream); }
   void launch(const Stream& stream) override { subject_->launch(stream); }
   void spoil_outputs(const Stream& stream) override { subject_->spoil_outputs(stream); }
 
   results::Check check(const Stream& stream) override {
     return failure_ ? *failure_ : subject_->check(stream);
   }
+  void annotate(results::Row& row) const override { subject_->annotate(row); }
+  std::vector<results::Comparison> comparisons(const Stream& stream) override {
+    return subject_->comparisons(stream);
+  }
 
   void study(Session& session, results::Row& row) override {
     results::Energy& energy = *row.energy;
-    auto& known_base = session.meter().base_watts;
-    energy.base_watts = known_base;
-    if (!known_base || !fewer_) {
-      BasePower(fma_, loads_).estimate(session, energy);
-      if (fewer_) session.run(more_, 0, rewarming);
+    measure::energy::Meter& meter = session.meter();
+    energy.base_watts = meter.base_watts;
+    if (!meter.base_watts || study_.aim == base_power) {
+      BasePower(study_.fma, loads_).estimate(session, energy);
+      if (fewer_) session.run(own_load(), 0, rewarming);
     }
     if (!energy.base_watts) {
       row.warnings.emplace_back(
@@ -82,24 +63,64 @@ class EnergyWorkload final : public measure::Workload {
           "ran equally fast on few blocks and on many; stop other work");
       return;
     }
-    if (fewer_) energy.marginal = marginal_of(session, more_, *fewer_, *energy.base_watts);
+    costs_ = meter.marginal_costs;
+    if (fewer_) add_marginal_cost(session, *fewer_, energy, row.warnings);
+    if (study_.aim == prediction) add_prediction(session, energy, row.notes);
     failure_ = loads_.failure(session.stream());
-    if (!failure_) known_base = energy.base_watts;
-    if (!energy.marginal) return;
-    const auto [value, low, high] = *energy.marginal;
-    if (high - value > 0.05 * value)
-      row.warnings.emplace_back("noisy: the marginal cost is not known to 5%");
-    if (std::abs(value - energy.over_idle) > 0.25 * std::abs(energy.over_idle))
-      row.warnings.emplace_back(
-          "the marginal cost and the power over idle are more than a quarter apart");
+    if (failure_) return;
+    meter.base_watts = energy.base_watts;
+    meter.marginal_costs = costs_;
   }
 
  private:
+  [[nodiscard]] Load own_load() { return {this, work_.amount}; }
+
+  void add_marginal_cost(Session& session, const Load& fewer, results::Energy& energy,
+                         std::vector<std::string>& warnings) {
+    const results::Estimate cost =
+        marginal_of(study_.dosed, own_load(), fewer, session, energy.base_watts.value());
+    energy.marginal = costs_[{study_.dosed.subject.name, params_}] = cost;
+    if (cost.high - cost.value > 0.05 * cost.value)
+      warnings.emplace_back("noisy: the marginal cost is not known to 5%");
+    if (study_.dosed.dose != nullptr &&
+        std::abs(cost.value - energy.over_idle) > 0.25 * std::abs(energy.over_idle))
+      warnings.emplace_back(
+          "the marginal cost and the power over idle are more than a quarter apart");
+  }
+
+  /// From an earlier row if there was one, and otherwise measured now.
+  double cost_of(const Ingredient& ingredient, Session& session,
+                 const results::Estimate& base_watts) {
+    const Dosed& source = ingredient.source;
+    const Params params = params_of(ingredient, loads_.device());
+    const auto [place, is_new] = costs_.try_emplace({source.subject.name, params});
+    if (is_new) {
+      const Load more = loads_.add(source.subject, params);
+      const Load fewer = loads_.add(source.subject, source.lighter(params));
+      session.run(more, 0, rewarming);
+      place->second = marginal_of(source, more, fewer, session, base_watts);
+    }
+    return place->second.value;
+  }
+
+  void add_prediction(Session& session, results::Energy& energy, std::vector<std::string>& notes) {
+    double joules = 0;
+    for (const Ingredient& ingredient : study_.ingredients)
+      joules += ingredient.amount(work_) * cost_of(ingredient, session, energy.base_watts.value());
+    energy.predicted = energy.base_watts.value().value / energy.rate + joules / work_.amount;
+    if (!energy.throttles.empty())
+      notes.emplace_back(
+          "a throttled device lowers its voltage, so it takes less than is predicted");
+  }
+
+  EnergyStudy study_;
+  Params params_;
+  measure::Work work_;
   std::unique_ptr<measure::Workload> subject_;
-  Load more_;
   Loads loads_;
-  Benchmark fma_;
   std::optional<Load> fewer_;
+  /// The meter is given them only once the further loads have passed their checks.
+  decltype(measure::energy::Meter::marginal_costs) costs_;
   std::optional<results::Check> failure_;
 };
 
@@ -107,9 +128,15 @@ class EnergyWorkload final : public measure::Workload {
 
 measure::Work energy_work(const EnergyStudy& study, const DeviceInfo& device,
                           const Params& params) {
-  measure::Work work = study.subject.work(device, params);
+  measure::Work work = study.dosed.subject.work(device, params);
   work.is_about_energy = true;
-  if (study.dose == nullptr) {
+  const auto needs = [&](const Benchmark& benchmark, const Params& its) {
+    work.helper_programs.push_back(benchmark.work(device, its).launch.value().program);
+  };
+  if (study.aim == marginal_cost) needs(study.dosed.subject, study.dosed.lighter(params));
+  for (const Ingredient& ingredient : study.ingredients)
+    needs(ingredient.source.subject, params_of(ingredient, device));
+  if (study.aim == base_power) {
     for (const Params& each : BasePower::cases(device))
       work.other_programs.push_back(study.fma.work(device, each).launch->program);
   }

@@ -136,11 +136,14 @@ Benchmark declare(const Function& function) {
           .sweep = std::bind_front(wide_sweep, std::cref(function)),
           .work =
               [&function](const DeviceInfo& device, const Params& params) {
-                return work_of(device, task_from(function, device, params, 0));
+                const Task task = task_from(function, device, params, 0);
+                return is_loop_alone(params) ? empty_loop_work(task) : work_of(device, task);
               },
           .prepare =
               [&function](const Device& device, const Params& params, std::uint64_t seed) {
-                return prepare(device, task_from(function, device.info(), params, seed));
+                const Task task = task_from(function, device.info(), params, seed);
+                return is_loop_alone(params) ? prepare_empty_loop(device, task)
+                                             : prepare(device, task);
               },
           .also_quick = std::bind_front(other_variants, std::cref(function)),
           .traits = {Trait::math}};

@@ -8,8 +8,12 @@
 namespace kerngauge::suites::math {
 namespace {
 
+Bits result_of_nothing(const Format& format, const Call& call) {
+  return (call.arguments[0] + call.arguments[1]) & format.all_ones();
+}
+
 bool did_nothing(const Format& format, const Call& call) {
-  return call.result == ((call.arguments[0] + call.arguments[1]) & format.all_ones());
+  return call.result == result_of_nothing(format, call);
 }
 
 class MathWorkload final : public measure::Workload {
@@ -83,7 +87,36 @@ class MathWorkload final : public measure::Workload {
   std::optional<Survey> survey_;  ///< It may take minutes, so a second check does not repeat it.
 };
 
+class EmptyLoopWorkload final : public measure::Workload {
+ public:
+  EmptyLoopWorkload(const Device& device, const Task& task)
+      : empty_(task.variant.emptied()), loop_(device, task.loop, task.inputs) {}
+
+  void launch(const Stream& stream) override { loop_.launch(empty_, stream); }
+  void spoil_outputs(const Stream& stream) override { loop_.spoil(stream); }
+
+  results::Check check(const Stream& stream) override {
+    std::vector<Call> calls = loop_.replay(empty_, stream);
+    for (Call& call : calls) call.result = result_of_nothing(empty_.format, call);
+    results::Check check = loop_.check(calls, stream);
+    check.reference = "the sums of the loop alone";
+    return check;
+  }
+
+ private:
+  Variant empty_;
+  Loop loop_;
+};
+
 }  // namespace
+
+measure::Work empty_loop_work(const Task& task) {
+  return {task.loop.calls(), "op/s", task.loop.launch(task.variant.emptied())};
+}
+
+std::unique_ptr<measure::Workload> prepare_empty_loop(const Device& device, const Task& task) {
+  return std::make_unique<EmptyLoopWorkload>(device, task);
+}
 
 measure::Work work_of(const DeviceInfo& device, const Task& task) {
   measure::Work work{.amount = task.loop.calls(),

@@ -20,4 +20,8 @@ measure::Work work_of(const DeviceInfo& device, const Task& task);
 
 std::unique_ptr<measure::Workload> prepare(const Device& device, const Task& task);
 
+/// The same for the task's loop without the function.
+measure::Work empty_loop_work(const Task& task);
+std::unique_ptr<measure::Workload> prepare_empty_loop(const Device& device, const Task& task);
+
 }  // namespace kerngauge::suites::math

@@ -40,12 +40,13 @@ KG_KERNEL read_all(KG_GLOBAL u8* in, u64 in_at, KG_GLOBAL u8* out, u64 out_at, u
 #endif
 
 #ifdef KG_ENTRY_write_all
-// The words are a hash of their place, because hardware may compress regular data.
+// The words are a hash of their place, because hardware may compress regular data. A FACTOR of 0
+// makes them zeros.
 KG_KERNEL write_all(KG_GLOBAL u8* out, u64 out_at, u64 quads, u32 key) {
   KG_ACROSS_GRID(u64, i, quads) {
     Quad quad;
     u32 word = (u32)i + (u32)(i >> 32) + key;
-    KG_UNROLL for (int w = 0; w < 4; ++w) quad.words[w] = word = (word ^ word >> 15) * 0x9e3779b1;
+    KG_UNROLL for (int w = 0; w < 4; ++w) quad.words[w] = word = (word ^ word >> 15) * FACTOR;
     QUADS(out)[i] = quad;
   }
 }

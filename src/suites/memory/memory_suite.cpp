@@ -1,6 +1,7 @@
 #include "suites/memory/memory_suite.hpp"
 
 #include "suites/memory/caches.hpp"
+#include "suites/memory/patterns.hpp"
 #include "suites/memory/streaming.hpp"
 
 namespace kerngauge::suites {
@@ -13,6 +14,7 @@ Catalog memory_suite() {
   }
   std::ranges::move(cache_benchmarks(), std::back_inserter(suite));
   suite.insert(suite.end(), {latency_benchmark(), roofline_benchmark()});
+  std::ranges::move(pattern_benchmarks(), std::back_inserter(suite));
   return suite;
 }
 

@@ -126,6 +126,9 @@ struct Pass {
   bool driver_can = false;
 };
 
+/// `operands` is the energy suite's axis.
+bool is_on_zeros(const Params& params) { return results::says(params, "operands", "zeros"); }
+
 Launch launch_of(const Pass& pass, const DeviceInfo& device, const Params& params) {
   const std::uint64_t bytes = number(params, "bytes");
   const ops::Shape shape = shape_from(params);
@@ -136,6 +139,8 @@ Launch launch_of(const Pass& pass, const DeviceInfo& device, const Params& param
                  .takes_smaller_blocks = true},
                 grid_for(shape, bytes, 16ULL * block),
                 {.memory_bytes = static_cast<double>(pass.arrays * bytes)}};
+  if (pass.prepare == prepare_write)
+    launch.program.macros = {{"FACTOR", is_on_zeros(params) ? 0 : 0x9e3779b1}};
   if (pass.only_reads) {
     launch.program.macros = {{"SPAN_QUADS", span_bytes / 16}};
     launch.program.pool_bytes = 4 * block;
@@ -168,9 +173,12 @@ Benchmark declare(const Pass& pass) {
                 auto [reference, operation] = pass.prepare(launch_of(pass, device.info(), params),
                                                            number(params, "bytes"), seed);
                 reference.is_baseline = false;
-                if (results::says(params, "operands", "zeros")) {  // The energy suite's axis.
+                if (is_on_zeros(params)) {
                   reference.fill = [](unsigned, std::uint64_t, ByteSpan items) {
                     std::ranges::fill(items, 0);
+                  };
+                  reference.compute = [](std::uint64_t, ConstByteSpan, ByteSpan out) {
+                    std::ranges::fill(out, 0);
                   };
                   reference.scope = measure::zeros_scope;
                 }
