@@ -21,6 +21,10 @@ KG_KERNEL KG_ENTRY(PARAMETERS) {
 #else
       x = fma(x, a, b);
 #endif
+#if !KG_GPU
+      // A processor stores beside the chain. Intel's compiler would otherwise reorder the steps.
+      *(KG_GLOBAL volatile float*)&OUT(float, 0) = x;
+#endif
     }
   }
   OUT(float, 0) = x;
