@@ -25,6 +25,15 @@ inline void require_on(const Device& expected, const Buffer& in, const Buffer& o
   require_on(expected, stream.device(), "stream");
 }
 
+/// Returns `stream`, or else the default stream, once it and both buffers are known to be on
+/// `device`.
+inline Stream checked_stream(const Device& device, const Buffer& in, const Buffer& out,
+                             const std::optional<Stream>& stream) {
+  Stream chosen = stream ? *stream : Stream::default_of(device);
+  require_on(device, in, out, chosen);
+  return chosen;
+}
+
 inline void require_same_size(std::size_t from, std::size_t to) {
   if (from == to) return;
   throw InvalidArgument(

@@ -72,20 +72,16 @@ TEST(NvidiaHeaders, GiveEachConstantOurValue) {
   EXPECT_EQ(offsetof(CUmemPoolProps, location.id), offsetof(PoolProperties, ordinal));
 }
 
-TEST(NvidiaHeaders, DescribeALaunchAsWeDo){
-    CHECK_CONSTANT(sizeof(CUlaunchAttribute), sizeof(LaunchAttribute))
-        CHECK_CONSTANT(offsetof(CUlaunchAttribute, value), offsetof(LaunchAttribute, value))
-            CHECK_CONSTANT(sizeof(CUlaunchConfig), sizeof(LaunchConfiguration))
-                CHECK_CONSTANT(offsetof(CUlaunchConfig, blockDimX),
-                               offsetof(LaunchConfiguration, block))
-                    CHECK_CONSTANT(offsetof(CUlaunchConfig, sharedMemBytes),
-                                   offsetof(LaunchConfiguration, pool_bytes))
-                        CHECK_CONSTANT(offsetof(CUlaunchConfig, hStream),
-                                       offsetof(LaunchConfiguration, stream))
-                            CHECK_CONSTANT(offsetof(CUlaunchConfig, attrs),
-                                           offsetof(LaunchConfiguration, attributes))
-                                CHECK_CONSTANT(offsetof(CUlaunchConfig, numAttrs),
-                                               offsetof(LaunchConfiguration, attribute_count))}
+TEST(NvidiaHeaders, DescribeALaunchAsWeDo) {
+  EXPECT_EQ(sizeof(CUlaunchAttribute), sizeof(LaunchAttribute));
+  EXPECT_EQ(offsetof(CUlaunchAttribute, value), offsetof(LaunchAttribute, value));
+  EXPECT_EQ(sizeof(CUlaunchConfig), sizeof(LaunchConfiguration));
+  EXPECT_EQ(offsetof(CUlaunchConfig, blockDimX), offsetof(LaunchConfiguration, block));
+  EXPECT_EQ(offsetof(CUlaunchConfig, sharedMemBytes), offsetof(LaunchConfiguration, pool_bytes));
+  EXPECT_EQ(offsetof(CUlaunchConfig, hStream), offsetof(LaunchConfiguration, stream));
+  EXPECT_EQ(offsetof(CUlaunchConfig, attrs), offsetof(LaunchConfiguration, attributes));
+  EXPECT_EQ(offsetof(CUlaunchConfig, numAttrs), offsetof(LaunchConfiguration, attribute_count));
+}
 
 TEST(NvidiaHeaders, DescribeNvmlAsWeDo) {
   KG_NVML_CONSTANTS(CHECK_CONSTANT)

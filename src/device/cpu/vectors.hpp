@@ -13,11 +13,15 @@
 #include "device/cpu/isa.hpp"
 
 /// In place of HWY_BEFORE_NAMESPACE, for code that runs at AVX2 and above only with `wide_crypto`.
+/// There, KG_WIDE(aesenc) is that instruction's intrinsic for a whole vector.
 #undef KG_BEFORE_WIDE_CRYPTO
+#undef KG_WIDE
 #if HWY_TARGET == HWY_AVX3
+#define KG_WIDE(name) _mm512_##name##_epi128
 #define KG_BEFORE_WIDE_CRYPTO() \
   HWY_PUSH_ATTRIBUTES(HWY_TARGET_STR ",vaes,vpclmulqdq,avx512vbmi2") static_assert(true)
 #elif HWY_TARGET == HWY_AVX2
+#define KG_WIDE(name) _mm256_##name##_epi128
 #define KG_BEFORE_WIDE_CRYPTO() \
   HWY_PUSH_ATTRIBUTES(HWY_TARGET_STR ",vaes,vpclmulqdq") static_assert(true)
 #else
@@ -110,6 +114,18 @@ struct Strided {
 #if HWY_TARGET != HWY_SCALAR
 /// A vector is this many blocks of 16 bytes.
 inline constexpr std::size_t vector_blocks = lanes_of<std::uint8_t> / 16;
+
+/// The same 16 bytes in every block.
+template <class D>
+HWY_INLINE hn::Vec<D> repeated(D d, const void* block) {
+  return hn::LoadDup128(d, static_cast<const hn::TFromD<D>*>(block));
+}
+
+/// Reverses the bytes of each block.
+HWY_INLINE Vector<std::uint64_t> reversed(Vector<std::uint64_t> blocks) {
+  static constexpr std::array<std::uint64_t, 2> reversal{0x08090a0b0c0d0e0f, 0x0001020304050607};
+  return hn::TableLookupBytes(blocks, repeated(tag<std::uint64_t>, reversal.data()));
+}
 
 /// Block i comes from `places[first + i] + offset`.
 template <class D, class Places>

@@ -21,40 +21,28 @@ using ops::Mode;
 using V = Vector<std::uint64_t>;
 constexpr auto d = tag<std::uint64_t>;
 
-#undef WIDE
-#if HWY_TARGET == HWY_AVX3
-#define WIDE(name) _mm512_##name##_epi128
-#else
-#define WIDE(name) _mm256_##name##_epi128
-#endif
-
 template <Mode M>
 HWY_INLINE V middle_round(V x, V key) {
-  return V{M == Mode::decrypt ? WIDE(aesdec)(x.raw, key.raw) : WIDE(aesenc)(x.raw, key.raw)};
+  return V{M == Mode::decrypt ? KG_WIDE(aesdec)(x.raw, key.raw) : KG_WIDE(aesenc)(x.raw, key.raw)};
 }
 
 template <Mode M>
 HWY_INLINE V last_round(V x, V key) {
-  return V{M == Mode::decrypt ? WIDE(aesdeclast)(x.raw, key.raw)
-                              : WIDE(aesenclast)(x.raw, key.raw)};
-}
-
-HWY_INLINE V repeated(const void* block) {
-  return hn::LoadDup128(d, static_cast<const std::uint64_t*>(block));
+  return V{M == Mode::decrypt ? KG_WIDE(aesdeclast)(x.raw, key.raw)
+                              : KG_WIDE(aesenclast)(x.raw, key.raw)};
 }
 
 /// Counters are kept as little-endian numbers, so that one addition steps them.
 struct Counters {
   explicit Counters(const Run& run) {
     constexpr std::array<std::uint64_t, 2> low_half{~std::uint64_t{0}, 0};
-    const V low = repeated(low_half.data());
-    values = repeated(run.counter.data()) + (hn::ShiftRight<1>(hn::Iota(d, 0)) & low);
+    const V low = repeated(d, low_half.data());
+    values = repeated(d, run.counter.data()) + (hn::ShiftRight<1>(hn::Iota(d, 0)) & low);
     step = hn::Set(d, vector_blocks) & low;
   }
 
   HWY_INLINE V next() {
-    static constexpr std::array<std::uint64_t, 2> reversal{0x08090a0b0c0d0e0f, 0x0001020304050607};
-    const V blocks = hn::TableLookupBytes(values, repeated(reversal.data()));
+    const V blocks = reversed(values);
     values += step;
     return blocks;
   }
@@ -66,15 +54,15 @@ template <Mode M, std::size_t Count, bool PastCaches>
 HWY_INLINE void encipher(const Keys& keys, unsigned rounds, Counters& counters,
                          const std::uint8_t* in, std::uint8_t* out) {
   V x[Count];
-  V key = repeated(keys.round[0].data());
+  V key = repeated(d, keys.round[0].data());
   for (std::size_t i = 0; i < Count; ++i)
     x[i] = key ^ (M == Mode::ctr ? counters.next() : load<std::uint64_t>(in + i * sizeof(V)));
   unsigned round = 1;
   do {
-    key = repeated(keys.round[round].data());
+    key = repeated(d, keys.round[round].data());
     for (V& blocks : x) blocks = middle_round<M>(blocks, key);
   } while (++round < rounds);
-  key = repeated(keys.round[rounds].data());
+  key = repeated(d, keys.round[rounds].data());
   for (std::size_t i = 0; i < Count; ++i) {
     // The last round ends by adding its key, so the text can be added to that beforehand.
     const V added = M == Mode::ctr ? key ^ load<std::uint64_t>(in + i * sizeof(V)) : key;

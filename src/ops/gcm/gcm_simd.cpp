@@ -21,26 +21,10 @@ using namespace device::cpu::HWY_NAMESPACE;
 using V = Vector<std::uint64_t>;
 constexpr auto d = tag<std::uint64_t>;
 
-#undef WIDE
-#if HWY_TARGET == HWY_AVX3
-#define WIDE(name) _mm512_##name##_epi128
-#else
-#define WIDE(name) _mm256_##name##_epi128
-#endif
-
 /// Of the low words of each block for a `Halves` of 0x00, and of the high words for 0x11.
 template <int Halves>
 HWY_INLINE V carryless(V a, V b) {
-  return V{WIDE(clmulepi64)(a.raw, b.raw, Halves)};
-}
-
-HWY_INLINE V repeated(const void* block) {
-  return hn::LoadDup128(d, static_cast<const std::uint64_t*>(block));
-}
-
-HWY_INLINE V reversed(V blocks) {
-  static constexpr std::array<std::uint64_t, 2> reversal{0x08090a0b0c0d0e0f, 0x0001020304050607};
-  return hn::TableLookupBytes(blocks, repeated(reversal.data()));
+  return V{KG_WIDE(clmulepi64)(a.raw, b.raw, Halves)};
 }
 
 /// The sum of a vector's blocks, in its first block and with zeros after it.
@@ -131,8 +115,9 @@ Element run_bulk(const Bulk& given, Element start) {
   constexpr std::array<std::uint64_t, 2> low_half{~std::uint64_t{0}, 0};
   const Bulk bulk = given;  // The stores cannot change a copy, so it stays in registers.
   const Element* const powers = bulk.powers + Ghash::batch_blocks - step / 16;
-  const V low = repeated(low_half.data());
-  V counters = counted_on(repeated(bulk.counter.data()), hn::ShiftRight<1>(hn::Iota(d, 0)) & low);
+  const V low = repeated(d, low_half.data());
+  V counters =
+      counted_on(repeated(d, bulk.counter.data()), hn::ShiftRight<1>(hn::Iota(d, 0)) & low);
   V state = vector_of(start);
   for (std::size_t at = 0; at < bulk.in.size(); at += step) {
     // An encryption hashes the step before, so its first step has nothing to hash.
@@ -140,27 +125,27 @@ Element run_bulk(const Bulk& given, Element start) {
     Products products =
         no_products(state, hashes_output ? &bulk.out[at - step] : &bulk.in[at], powers);
     V x[together];
-    V key = repeated(bulk.keys.round[0].data());
+    V key = repeated(d, bulk.keys.round[0].data());
     for (V& blocks : x) {
       blocks = key ^ reversed(counters);
       counters = counted_on(counters, hn::Set(d, vector_blocks) & low);
     }
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < together; ++i) {
-      key = repeated(bulk.keys.round[1 + i].data());
-      for (V& blocks : x) blocks.raw = WIDE(aesenc)(blocks.raw, key.raw);
+      key = repeated(d, bulk.keys.round[1 + i].data());
+      for (V& blocks : x) blocks.raw = KG_WIDE(aesenc)(blocks.raw, key.raw);
       products.add(together - 1 - i);
     }
     if (bulk.opens || hashes_output) state = products.reduced();
     unsigned round = 1 + together;
     do {
-      key = repeated(bulk.keys.round[round].data());
-      for (V& blocks : x) blocks.raw = WIDE(aesenc)(blocks.raw, key.raw);
+      key = repeated(d, bulk.keys.round[round].data());
+      for (V& blocks : x) blocks.raw = KG_WIDE(aesenc)(blocks.raw, key.raw);
     } while (++round < bulk.rounds);
-    key = repeated(bulk.keys.round[round].data());
+    key = repeated(d, bulk.keys.round[round].data());
     for (std::size_t i = 0; i < together; ++i) {
       const V added = key ^ load<std::uint64_t>(&bulk.in[at + i * sizeof(V)]);
-      store(V{WIDE(aesenclast)(x[i].raw, added.raw)}, &bulk.out[at + i * sizeof(V)]);
+      store(V{KG_WIDE(aesenclast)(x[i].raw, added.raw)}, &bulk.out[at + i * sizeof(V)]);
     }
   }
   if (!bulk.opens) state = absorb_vectors(state, bulk.out.last(step).data(), powers, together);

@@ -35,14 +35,10 @@ HWY_INLINE V choice(V x, V y, V z) { return gate<0xca>(x, y, z); }
 HWY_INLINE V parity(V x, V y, V z) { return gate<0x96>(x, y, z); }
 HWY_INLINE V majority(V x, V y, V z) { return gate<0xe8>(x, y, z); }
 
-HWY_INLINE V repeated(const void* piece) {
-  return hn::LoadDup128(d, static_cast<const std::uint32_t*>(piece));
-}
-
 HWY_INLINE V bytes_reversed(V x) {
   static constexpr std::array<std::uint32_t, 4> order{0x00010203, 0x04050607, 0x08090a0b,
                                                       0x0c0d0e0f};
-  return hn::TableLookupBytes(x, repeated(order.data()));
+  return hn::TableLookupBytes(x, repeated(d, order.data()));
 }
 
 /// RFC 1321. Each step waits for the last, so three vectors of messages take turns.
@@ -190,8 +186,8 @@ class InLanes {
           x[i] = load_blocks(d, places, v * lanes + i * vector_blocks, 16 * piece);
           if (big_endian) x[i] = bytes_reversed(x[i]);
           if (block.padded && piece + 1 == block.pieces)
-            x[i] =
-                gate<0xea>(x[i], repeated(block.mask.data()), repeated(&block.padding[4 * piece]));
+            x[i] = gate<0xea>(x[i], repeated(d, block.mask.data()),
+                              repeated(d, &block.padding[4 * piece]));
         }
         transpose_4x4(x);
         for (std::size_t i = 0; i < 4; ++i) words_[v][4 * piece + i] = x[i];
@@ -260,8 +256,8 @@ class Sha256ByInstructions {
 
   /// The instructions keep a state as (f, e, b, a) and (h, g, d, c).
   HWY_INLINE void restart(std::size_t message) {
-    const V abcd = repeated(constants_.sha256_state.data());
-    const V efgh = repeated(&constants_.sha256_state[4]);
+    const V abcd = repeated(d, constants_.sha256_state.data());
+    const V efgh = repeated(d, &constants_.sha256_state[4]);
     states_[message][0] = hn::Shuffle2301(hn::ConcatLowerLower(d, abcd, efgh));
     states_[message][1] = hn::Shuffle2301(hn::ConcatUpperUpper(d, abcd, efgh));
   }
@@ -271,9 +267,9 @@ class Sha256ByInstructions {
     for (std::size_t i = 0; i < width; ++i) {
       for (std::size_t piece = 0; piece < 4; ++piece) {
         V x = hn::Zero(d);
-        if (piece < block.pieces) x = bytes_reversed(repeated(places[i] + 16 * piece));
+        if (piece < block.pieces) x = bytes_reversed(repeated(d, places[i] + 16 * piece));
         if (block.padded && piece + 1 >= block.pieces)
-          x = (x & repeated(block.mask.data())) | repeated(&block.padding[4 * piece]);
+          x = (x & repeated(d, block.mask.data())) | repeated(d, &block.padding[4 * piece]);
         words_[i][piece] = x;
       }
     }
@@ -313,7 +309,7 @@ class Sha256ByInstructions {
     for (std::size_t t = 0; t < 16; ++t) {
       for (std::size_t i = 0; i < width; ++i) {
         if (t >= 4) schedule(w[i][t % 4], w[i][(t + 1) % 4], w[i][(t + 2) % 4], w[i][(t + 3) % 4]);
-        const V sums = w[i][t % 4] + repeated(&constants_.sha256_rounds[4 * t]);
+        const V sums = w[i][t % 4] + repeated(d, &constants_.sha256_rounds[4 * t]);
         two_rounds(s[i][1], s[i][0], sums);
         two_rounds(s[i][0], s[i][1], hn::Shuffle1032(sums));
       }

@@ -50,12 +50,9 @@ class Sums {
 
   /// An instruction multiplies one of each two lanes, and its products fill both.
   HWY_INLINE void add(V a, V b) {
-#if HWY_TARGET == HWY_AVX3
-    even_ ^= V{_mm512_clmulepi64_epi128(a.raw, b.raw, 0x00)};
-    odd_ ^= V{_mm512_clmulepi64_epi128(a.raw, b.raw, 0x11)};
-#elif HWY_TARGET == HWY_AVX2
-    even_ ^= V{_mm256_clmulepi64_epi128(a.raw, b.raw, 0x00)};
-    odd_ ^= V{_mm256_clmulepi64_epi128(a.raw, b.raw, 0x11)};
+#ifdef KG_WIDE
+    even_ ^= V{KG_WIDE(clmulepi64)(a.raw, b.raw, 0x00)};
+    odd_ ^= V{KG_WIDE(clmulepi64)(a.raw, b.raw, 0x11)};
 #else
     even_ ^= hn::CLMulLower(a, b);
     odd_ ^= hn::CLMulUpper(a, b);

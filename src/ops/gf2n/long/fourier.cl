@@ -83,7 +83,7 @@ KG_FUNCTION void transform_axis(KG_LOCAL const u64* from, KG_LOCAL u64* to, u32 
 // the one that has the result. Point m of line l is at m * LINES + l in its tile.
 KG_FUNCTION KG_LOCAL u64* transform(KG_LOCAL u64* from, KG_LOCAL u64* to, u32 tiles,
                                     KG_GLOBAL const KgPair* roots) {
-  KG_FULL_BARRIER();
+  KG_GLOBAL_BARRIER();
   KG_UNROLL for (int axis = 0; axis < FIRST_AXIS; ++axis) roots += ROOTS(axis);
   KG_UNROLL for (int axis = FIRST_AXIS; axis < END_AXIS; ++axis) {
     transform_axis(from, to, tiles * TILE, LENGTH(axis), points_of(axis + 1, END_AXIS) * LINES,

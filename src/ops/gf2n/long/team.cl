@@ -69,7 +69,7 @@ KG_KERNEL gf_team_product(ROWS(a), ROWS(b), ROWS(out), u32 count) {
       all[A(0) + place] = x[pass];
       if (!SQUARES) all[B(0) + place] = y[pass];
     }
-    KG_FULL_BARRIER();
+    KG_GLOBAL_BARRIER();
 
 #if SQUARES
     const Slice own = slice_at(slots + A(t));

@@ -134,7 +134,7 @@ KG_KERNEL KG_ENTRY(VALUE_PARAMETERS) {
     fetch_tile(a_tile, a + first * VALUE_BYTES, values);
     if (BINARY && !single) fetch_tile(b_tile, b + first * VALUE_BYTES, values);
     kg_finish_fetches();
-    KG_FULL_BARRIER();
+    KG_GLOBAL_BARRIER();
     if (KG_THREAD < values) {
       const Value y = BINARY && single ? broadcast(b) : own_value(b_tile);
 #ifdef PARKS_LOW_HALF
