@@ -28,6 +28,12 @@ inline const ApiTraits& traits_of(Api api) {
 
 inline bool runs_kernels(const DeviceInfo& info) { return traits_of(info.api).runs_kernels; }
 
+/// Whether a launch can start before the one before it ends. NVRTC knows sm_90 from 11.8 on, and an
+/// older one compiles for an earlier GPU, which has no instruction to wait with.
+inline bool can_start_early(const DeviceInfo& info) {
+  return info.api == Api::cuda && info.compute_capability >= 90 && info.cuda_version >= 11080;
+}
+
 inline bool works_in_host_memory(const DeviceInfo& info) {
   return !info.is_gpu || info.is_integrated;
 }

@@ -2,8 +2,8 @@
 // Each primitive has a portable form, so that any device runs the same algorithm.
 //
 // The host defines KG_SM (90 for sm_90 under either API, 0 if the device is not NVIDIA's),
-// KG_GPU, KG_BLOCK, KG_RESIDENT_BLOCKS and KG_POOL_BYTES. KG_ENTRY is the kernel that is wanted,
-// and KG_ENTRY_ and its name is defined. Devices are little-endian.
+// KG_GPU, KG_STARTS_EARLY, KG_BLOCK, KG_RESIDENT_BLOCKS and KG_POOL_BYTES. KG_ENTRY is the kernel
+// that is wanted, and KG_ENTRY_ and its name is defined. Devices are little-endian.
 
 typedef unsigned char u8;
 typedef unsigned int u32;
@@ -19,7 +19,6 @@ typedef unsigned long long u64;
 #define KG_LOCAL_ADDRESS __cvta_generic_to_shared
 #define KG_LOCAL_POINTER __cvta_shared_to_generic
 #define KG_BARRIER() __syncthreads()
-#define KG_FULL_BARRIER() __syncthreads()
 #define KG_GLOBAL_BARRIER() __syncthreads()
 #define KG_THREAD threadIdx.x
 #define KG_GROUP blockIdx.x
@@ -35,8 +34,8 @@ typedef unsigned long u64;
 #define KG_LOCAL_ADDRESS (size_t)
 #define KG_LOCAL_POINTER
 #define KG_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
-// For a block that works in place, where one thread overwrites what another has read.
-#define KG_FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+// This barrier orders device memory too. A block that works in place needs it before one thread
+// overwrites what another has read.
 #define KG_GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define KG_THREAD ((u32)get_local_id(0))
 #define KG_GROUP ((u32)get_group_id(0))
@@ -101,7 +100,7 @@ KG_FUNCTION void kg_prefetch(KG_GLOBAL const void* address) {
 // Waits for the launch before this one, if this one has started early. Every thread must call it
 // before it touches memory that another launch may use.
 KG_FUNCTION void kg_take_turn() {
-#if defined(__CUDACC__) && KG_SM >= 90
+#if KG_STARTS_EARLY
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "device/apis.hpp"
 #include "device/prelude.cl.hpp"
 
 namespace kerngauge::device {
@@ -53,6 +54,7 @@ std::string source_text(const Program& program, const DeviceInfo& device) {
   if (in_dialect) {
     define("KG_SM", device.compute_capability);
     define("KG_GPU", device.is_gpu ? 1 : 0);
+    define("KG_STARTS_EARLY", can_start_early(device) ? 1 : 0);
     define("KG_BLOCK", program.block);
     define("KG_RESIDENT_BLOCKS", program.resident_blocks);
     // A user's other kernel may have a pool, and no array may be empty.

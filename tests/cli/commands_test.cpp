@@ -212,21 +212,48 @@ TEST_F(WithNvrtc, EveryKernelCompilesForEachArchitecture) {
       full_run()
           ? "kerngauge compile --arch sm_80,sm_90,sm_120 --full"
           : "c='kerngauge compile --set length=16,1000 --set n=128,859433 memory link tanh soak'; "
-            "$c --arch sm_90 arith cipher hash gf2n code && "
+            "$c --arch sm_90 arith cipher hash gf2n code group atomic cycles image && "
             "kerngauge compile --arch sm_80,sm_90,sm_120 rs-encode matmul --set k=10,1000 --set "
             "n=8 && "
             "$c --arch sm_80,sm_120 'fma-*' 'tensor-*' aes-256-ctr 3des-ecb-encrypt sha256 "
-            "gf2n/mul");
+            "gf2n/mul group/scan");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const char* architecture : {"sm_80", "sm_90", "sm_120"}) {
-    for (const char* kernel :
-         {"gate", "aes ROUNDS=14", "des PASSES=3", "hash_short", "hash_any", "gf_multiply",
-          "chains TYPE=0 OPERATION=2", "tensor TYPE=4", "reread", "chase", "gf_fourier_middle",
-          "loop CALLEE=tanh_approx", "filter", "churn", "compare_and_spoil", "shuffle_shared",
-          "special_functions", "gf_row_sums", "rs_transform"}) {
+    for (const char* kernel : {"gate",
+                               "aes ROUNDS=14",
+                               "des PASSES=3",
+                               "hash_short",
+                               "hash_any",
+                               "gf_multiply",
+                               "chains TYPE=0 OPERATION=2",
+                               "tensor TYPE=4",
+                               "reread",
+                               "chase",
+                               "gf_fourier_middle",
+                               "loop CALLEE=tanh_approx",
+                               "filter",
+                               "churn",
+                               "compare_and_spoil",
+                               "shuffle_shared",
+                               "special_functions",
+                               "gf_row_sums",
+                               "rs_transform",
+                               "group_scan"}) {
       EXPECT_THAT(outcome.out, testing::ContainsRegex(fmt::format("{} +{}", architecture, kernel)));
     }
   }
+}
+
+TEST_F(WithNvrtc, EachSuiteCompilesUnderNvrtc11) {
+  const std::string library = NVIDIA_DIR "/../cuda_nvrtc/lib/libnvrtc.so.11.2";
+  if (!std::filesystem::exists(library)) GTEST_SKIP() << "it needs NVRTC 11";
+  const Outcome outcome = box.run(fmt::format(
+      "KERNGAUGE_NVRTC='{}' kerngauge compile --arch sm_52,sm_70 {}", library,
+      full_run() ? "--full"
+                 : "'fma-*' memory link tanh soak aes-128-ctr 'aes-128-gcm-*' hash gf2n/mul code "
+                   "group atomic cycles image --set n=128,4096,859433"));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr(" filter "), HasSubstr(" image_load ")));
 }
 
 TEST_F(WithNvrtc, EachShapeOfGf2nCompilesWithAndWithoutClmad) {

@@ -3,6 +3,7 @@
 #include "suites/math/variant.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
+#include "support/process.hpp"
 
 namespace kerngauge::test {
 namespace {
@@ -27,6 +28,25 @@ TEST(OlderToolkits, HaveF8OnTensorCoresOnlyThroughWgmma) {
   opencl.api = Api::opencl;
   EXPECT_THAT([&] { work_on(opencl, "arith/tensor-f8"); },
               throws<Unsupported>("CUDA 12.4 or later"));
+}
+
+TEST(OlderToolkits, AreGivenNoHalvesForAGpuWithoutThem) {
+  EXPECT_THAT([] { work_on(under_nvrtc(52, 11070), "arith/fma-f16"); }, throws<Unsupported>("f16"));
+  EXPECT_NO_THROW(work_on(under_nvrtc(61, 11070), "arith/fma-f16"));
+}
+
+TEST(OlderToolkits, AreGivenNoInstructionOfAGpuThatTheyDoNotKnow) {
+  const auto preprocessed = [](unsigned capability, unsigned version) {
+    const DeviceInfo gpu = under_nvrtc(capability, version);
+    const Sandbox box;
+    write_file(box / "reduce.cu", source_text(work_on(gpu, "group/reduce").launch->program, gpu));
+    return box.run("cpp -P -D__CUDACC__ reduce.cu").out;
+  };
+  using testing::HasSubstr;
+  const auto does_not_wait = AllOf(HasSubstr("group_reduce"), Not(HasSubstr("griddepcontrol")));
+  EXPECT_THAT(preprocessed(90, 11080), HasSubstr("griddepcontrol"));
+  EXPECT_THAT(preprocessed(90, 11070), does_not_wait);
+  EXPECT_THAT(preprocessed(89, 13000), does_not_wait);
 }
 
 TEST(OlderToolkits, AreHeldToTheBoundsOfTheirOwnGuides) {

@@ -175,8 +175,9 @@ Binary Nvrtc::compile(const Program& program, const DeviceInfo& device) const {
   const Ptxas* const ptxas = needs_ptxas ? Ptxas::with_clmad() : nullptr;
   const bool native = std::cmp_equal(nearest, device.compute_capability) && ptxas == nullptr;
   const std::string target = fmt::format("{}{}", nearest, program.architecture_specific ? "a" : "");
-  const std::vector<std::string> options =
+  std::vector<std::string> options =
       options_of(program, fmt::format("{}_{}", native ? "sm" : "compute", target));
+  options.emplace_back("--std=c++17");  // It is the default only from NVRTC 12 on.
   if (program.architecture_specific && major_ < 12) {
     throw Unsupported(
         fmt::format("{} takes NVRTC 12 or later, and this is {}", program.entry, name()));

@@ -77,7 +77,7 @@ class CudaQueue final : public Queue {
   }
 
   void launch_early(Kernel& kernel, unsigned grid, const Arguments& arguments) override {
-    if (backend_.info().compute_capability < 90) return launch(kernel, grid, arguments);
+    if (!can_start_early(backend_.info())) return launch(kernel, grid, arguments);
     const auto& built = static_cast<CudaKernel&>(kernel);
     const LaunchAttribute early{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                 .value = 1};

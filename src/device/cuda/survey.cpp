@@ -13,6 +13,8 @@
 namespace kerngauge::device::cuda {
 namespace {
 
+bool has_f16(unsigned compute_capability) { return compute_capability >= 61; }
+
 DeviceInfo describe(int ordinal, int driver_version) {
   int device = 0;
   std::array<char, 256> name{};
@@ -53,7 +55,7 @@ DeviceInfo describe(int ordinal, int driver_version) {
   info.max_buffer_bytes = memory_bytes;
   info.cache_bytes = get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
   info.local_bytes = get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-  info.has_f16 = info.compute_capability >= 61;
+  info.has_f16 = has_f16(info.compute_capability);
   info.has_f64 = info.has_f32_denormals = true;
   std::array<char, 32> address{};
   call(&Driver::cuDeviceGetPCIBusId, address.data(), static_cast<int>(address.size()), device);
@@ -108,7 +110,8 @@ DeviceInfo typical_device(unsigned compute_capability) {
   info.is_gpu = true;
   info.vendor = Vendor::nvidia;
   info.compute_capability = compute_capability;
-  info.has_f16 = info.has_f64 = info.has_f32_denormals = true;
+  info.has_f16 = has_f16(compute_capability);
+  info.has_f64 = info.has_f32_denormals = true;
   info.cuda_version = 13000;
   info.cache_bytes = 32 * MiB;
   info.compute_units = 128;

@@ -36,7 +36,7 @@ KG_KERNEL shuffle_shared(KG_GLOBAL u8* out, u64 out_at, u32 key, u32 iterations,
 #endif
 
 #ifdef KG_ENTRY_special_functions
-#if KG_PTX
+#if KG_SM != 0
 #define APPROXIMATE(instruction, name)                              \
   KG_FUNCTION float rough_##name(float x) {                         \
     asm(#instruction ".approx.ftz.f32 %0, %1;" : "=f"(x) : "f"(x)); \

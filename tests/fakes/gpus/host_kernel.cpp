@@ -16,7 +16,7 @@ namespace {
 /// With KG_SM at 0, the kernels take their portable forms, and only special registers need PTX.
 std::string as_host_code(std::string source, const std::string& symbol) {
   for (const auto& [pattern, replacement] :
-       {std::pair(R"(#define KG_SM \d+)", "#define KG_SM 0"),
+       {std::pair(R"(#define (KG_SM|KG_STARTS_EARLY) \d+)", "#define $1 0"),
         // These differ with the folder of a user's file, and would spoil the cache.
         {R"(#define KG_(FINGERPRINT|RUN) .*|#line .*)", ""},
         {R"(asm volatile\("mov.u\d+ %0, %%(\w+);" : "=."\((\w+)\)\);)", "$2 = host::$1();"},
