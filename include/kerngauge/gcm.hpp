@@ -57,7 +57,8 @@ class AESGCM {
     std::uint64_t size;  ///< Of the plaintext. The sealed message is longer by the tag.
     ConstByteSpan associated_data;
   };
-  /// The messages must lie in order in the output, and apart from each other.
+  /// The messages must lie in order in the output, and apart from each other. No message may be
+  /// written over another's nonce or associated data.
   using Messages = std::span<const Message>;
 
   /// The key must have 16, 24 or 32 bytes. A tag may have 12 to 16 bytes, or 4 or 8, which are safe

@@ -6,6 +6,8 @@
 #include <kerngauge/gcm.hpp>
 
 #include "devices.hpp"
+#include "elements.hpp"
+#include "errors.hpp"
 #include "integers.hpp"
 #include "operand.hpp"
 #include "system/sizes.hpp"
@@ -73,6 +75,14 @@ nb::object single(const AESGCM& gcm, nb::handle nonce, nb::handle data, nb::hand
   const Operand counter(nonce, gcm.device(), Access::read, "nonce");
   const Operand in(data, gcm.device(), Access::read, "data");
   const HostRows associated(gcm.device(), nb::make_tuple(associated_data), 1, "associated_data");
+  // Anyone can cut a message short, so a caller who catches InvalidTag must catch this too.
+  if (way == Way::decrypt && in.size() < gcm.tag_bytes()) {
+    set_invalid_tag(fmt::format("the input has {} bytes, which is shorter than its tag of {}",
+                                in.size(), gcm.tag_bytes())
+                        .c_str(),
+                    {0});
+    throw nb::python_error();
+  }
   return one_message(gcm, way, counter.host_bytes(), in, associated[0], out);
 }
 
@@ -84,27 +94,65 @@ std::size_t single_into(const AESGCM& gcm, nb::handle nonce, nb::handle data,
   return size;
 }
 
-/// In place, `out` is the array itself, and each row ends with its tag or with room for one.
-nb::object rows_of_array(const AESGCM& gcm, Way way, nb::handle nonces, nb::handle array,
-                         nb::handle associated_data, nb::handle out, bool in_place) {
+void require_whole_tag(const AESGCM& gcm, std::size_t index, std::size_t size) {
+  if (size >= gcm.tag_bytes()) return;
+  throw InvalidArgument(fmt::format("message {} has {} bytes, which is shorter than its tag of {}",
+                                    index, size, gcm.tag_bytes()));
+}
+
+/// The bytes that each message takes in the array: those of a row, or else the `given` sizes.
+std::vector<std::size_t> sizes_in(const Operand& in, nb::handle given) {
+  std::vector<std::size_t> sizes;
+  if (given.is_none()) {
+    if (!in.rows()) {
+      throw InvalidArgument(
+          "messages must be a list of them, a 2-D array with one in each row, or an array with "
+          "sizes=");
+    }
+    sizes.assign(*in.rows(), in.row_bytes());
+    return sizes;
+  }
+  const nb::object plain = as_builtin(given);
+  if (!is_sequence(plain)) throw nb::type_error("sizes is a list of the bytes in each message");
+  std::size_t left = in.size();
+  for (const nb::handle size : nb::tuple(plain)) {
+    if (sizes.emplace_back(size_from(size, "each size")) > left)
+      throw InvalidArgument(
+          fmt::format("the sizes come to more than the {} bytes given", in.size()));
+    left -= sizes.back();
+  }
+  if (left == 0) return sizes;
+  throw InvalidArgument(
+      fmt::format("the sizes come to {} bytes, but {} are given", in.size() - left, in.size()));
+}
+
+/// In place, `out` is the array itself, and each message ends with its tag or with room for one.
+nb::object within_array(const AESGCM& gcm, Way way, nb::handle nonces, nb::handle array,
+                        nb::handle associated_data, nb::handle sizes, nb::handle out,
+                        bool in_place) {
   const Operand in(array, gcm.device(), Access::read, "messages");
-  if (!in.rows())
-    throw InvalidArgument("messages must be a list of them, or a 2-D array with one in each row");
-  const std::size_t count = *in.rows();
-  const std::size_t from = in.row_bytes();
-  const std::size_t to = in_place ? from : result_size(gcm, way, from);
-  const std::size_t size = way == Way::encrypt && !in_place ? from : gcm.plain_size(from);
-  const HostRows counters(gcm.device(), nonces, count, "nonces");
-  const HostRows associated(gcm.device(), associated_data, count, "associated_data");
-  std::vector<AESGCM::Message> messages(count);
-  for (std::size_t i = 0; i < count; ++i)
-    messages[i] = {counters[i], i * from, i * to, size, associated[i]};
-  return apply(gcm.device(), in,
-               out.is_none() ? in.like(nb::make_tuple(count, to)) : nb::borrow(out), count * to,
+  const std::vector<std::size_t> taken = sizes_in(in, sizes);
+  const HostRows counters(gcm.device(), nonces, taken.size(), "nonces");
+  const HostRows associated(gcm.device(), associated_data, taken.size(), "associated_data");
+  const bool has_tags = in_place || way == Way::decrypt;
+  std::vector<AESGCM::Message> messages(taken.size());
+  std::size_t total = 0;
+  for (std::size_t i = 0, from = 0; i < taken.size(); from += taken[i++]) {
+    if (has_tags) require_whole_tag(gcm, i, taken[i]);
+    messages[i] = {counters[i], from, total, has_tags ? gcm.plain_size(taken[i]) : taken[i],
+                   associated[i]};
+    total += in_place ? taken[i] : result_size(gcm, way, taken[i]);
+  }
+  const auto new_result = [&] {
+    return in.like(sizes.is_none()
+                       ? nb::make_tuple(taken.size(), result_size(gcm, way, in.row_bytes()))
+                       : nb::make_tuple(total));
+  };
+  return apply(gcm.device(), in, out.is_none() ? new_result() : nb::borrow(out), total,
                [&](const auto& source, const auto& target, const auto&... stream) {
-                 if (target.size() != count * to) {
-                   throw InvalidArgument(fmt::format("out has {} bytes, and must have {}",
-                                                     target.size(), count * to));
+                 if (target.size() != total) {
+                   throw InvalidArgument(
+                       fmt::format("out has {} bytes, and must have {}", target.size(), total));
                  }
                  run_many(gcm, way, messages, source, target, stream...);
                });
@@ -129,13 +177,13 @@ nb::list list_on_gpu(const AESGCM& gcm, Way way, const std::deque<Operand>& all,
 
 template <Way way>
 nb::object many(const AESGCM& gcm, nb::handle nonces, nb::handle given, nb::handle associated_data,
-                nb::handle out, bool in_place) {
+                nb::handle sizes, nb::handle out, bool in_place) {
   if (in_place && !out.is_none()) throw InvalidArgument("give out or in_place, not both");
   if (is_one_array(given))
-    return rows_of_array(gcm, way, nonces, given, associated_data, in_place ? given : out,
-                         in_place);
-  if (in_place || !out.is_none())
-    throw InvalidArgument("out and in_place go with a 2-D array of messages, not a list");
+    return within_array(gcm, way, nonces, given, associated_data, sizes, in_place ? given : out,
+                        in_place);
+  if (in_place || !out.is_none() || !sizes.is_none())
+    throw InvalidArgument("sizes, out and in_place go with one array of messages, not a list");
   const nb::tuple items(given);
   const HostRows counters(gcm.device(), nonces, items.size(), "nonces");
   const HostRows associated(gcm.device(), associated_data, items.size(), "associated_data");
@@ -146,11 +194,7 @@ nb::object many(const AESGCM& gcm, nb::handle nonces, nb::handle given, nb::hand
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::size_t size =
         all.emplace_back(items[i], gcm.device(), Access::read, "each message").size();
-    if (way == Way::decrypt && size < gcm.tag_bytes()) {
-      throw InvalidArgument(
-          fmt::format("message {} has {} bytes, which is shorter than its tag of {}", i, size,
-                      gcm.tag_bytes()));
-    }
+    if (way == Way::decrypt) require_whole_tag(gcm, i, size);
     messages.push_back(
         {counters[i], end, end, std::min(size, result_size(gcm, way, size)), associated[i]});
     end += round_up(messages.back().size + gcm.tag_bytes(), 16);
@@ -188,6 +232,7 @@ nb::object new_key(nb::handle bit_length) {
 void bind_gcm(nb::module_& module) {
   const auto associated = "associated_data"_a = nb::none();
   const auto out = "out"_a = nb::none();
+  const auto sizes = "sizes"_a = nb::none();
   const auto in_place = "in_place"_a = false;
   nb::class_<AESGCM>(
       module, "AESGCM",
@@ -215,12 +260,14 @@ void bind_gcm(nb::module_& module) {
            "associated_data"_a.none(), "buf"_a.none(),
            "As `decrypt` with out=buf. It returns the number of bytes written.")
       .def("encrypt_many", many<Way::encrypt>, "nonces"_a, "messages"_a, associated, nb::kw_only(),
-           out, in_place,
+           sizes, out, in_place,
            "Encrypt each message with its own nonce and associated data.\n\n"
            "A list gives a list, and a 2-D array gives one of uint8 with a message in each row.\n"
-           "With `in_place`, each row must end with room for its tag.")
+           "With `sizes`, messages of so many bytes follow each other in one array, and so do "
+           "their\n"
+           "results. With `in_place`, each message must end with room for its tag.")
       .def("decrypt_many", many<Way::decrypt>, "nonces"_a, "messages"_a, associated, nb::kw_only(),
-           out, in_place,
+           sizes, out, in_place,
            "Undo `encrypt_many`, or raise InvalidTag, whose `failed` lists the messages' indices.")
       .def("__repr__",
            [](const AESGCM& gcm) { return fmt::format("<AESGCM on {}>", gcm.device().info().id); });

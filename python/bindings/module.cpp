@@ -14,12 +14,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const InvalidTag& error) {
-    const nb::object type = nb::module_::import_("kerngauge._errors").attr("InvalidTag");
-    const nb::object raised = type(error.what());
-    nb::list failed;
-    for (const std::size_t index : error.failed()) failed.append(index);
-    raised.attr("failed") = failed;
-    PyErr_SetObject(type.ptr(), raised.ptr());
+    set_invalid_tag(error.what(), error.failed());
   } catch (const SingularMatrix& error) {
     set_own_error("SingularMatrix", error.what());
   } catch (const DivisionByZero& error) {

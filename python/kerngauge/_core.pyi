@@ -124,6 +124,7 @@ class AESGCM:
         messages: _Rows,
         associated_data: _Rows | None = None,
         *,
+        sizes: _Integers | None = None,
         out: _Data | None = None,
         in_place: bool = False,
     ) -> Any: ...
@@ -133,6 +134,7 @@ class AESGCM:
         messages: _Rows,
         associated_data: _Rows | None = None,
         *,
+        sizes: _Integers | None = None,
         out: _Data | None = None,
         in_place: bool = False,
     ) -> Any: ...

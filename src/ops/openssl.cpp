@@ -37,6 +37,11 @@ const EVP_CIPHER* evp_cipher(std::size_t key_bytes, Mode mode) {
   return ctr ? EVP_aes_256_ctr() : EVP_aes_256_ecb();
 }
 
+const EVP_CIPHER* evp_gcm(std::size_t key_bytes) {
+  if (key_bytes == 16) return EVP_aes_128_gcm();
+  return key_bytes == 24 ? EVP_aes_192_gcm() : EVP_aes_256_gcm();
+}
+
 using Context = std::shared_ptr<EVP_CIPHER_CTX>;
 
 Context new_context() {
@@ -45,26 +50,42 @@ Context new_context() {
   return context;
 }
 
+Context keyed_context(const EVP_CIPHER* cipher, ConstByteSpan key, bool encrypts = true) {
+  Context context = new_context();
+  require(EVP_CipherInit_ex(context.get(), cipher, nullptr, key.data(), nullptr, encrypts) == 1);
+  return context;
+}
+
+Context copy_of(const EVP_CIPHER_CTX& context) {
+  Context copy = new_context();
+  require(EVP_CIPHER_CTX_copy(copy.get(), &context) == 1);
+  return copy;
+}
+
+/// With no `out`, GCM takes the bytes as associated data.
+void update(EVP_CIPHER_CTX* context, ConstByteSpan in, std::uint8_t* out) {
+  for (std::size_t at = 0; at < in.size(); at += GiB) {  // EVP counts bytes in an int.
+    const int size = static_cast<int>(std::min<std::size_t>(GiB, in.size() - at));
+    int written = 0;
+    require(EVP_CipherUpdate(context, out == nullptr ? nullptr : out + at, &written, &in[at],
+                             size) == 1 &&
+            written == size);
+  }
+}
+
 /// A context changes as it runs, so each call works on a copy.
 auto keyed_aes(ConstByteSpan key) {
   std::array<Context, 3> by_mode;
   for (const Mode mode : {Mode::encrypt, Mode::decrypt, Mode::ctr}) {
-    const Context& context = by_mode[static_cast<std::size_t>(mode)] = new_context();
-    require(EVP_CipherInit_ex(context.get(), evp_cipher(key.size(), mode), nullptr, key.data(),
-                              nullptr, mode == Mode::decrypt ? 0 : 1) == 1);
+    const Context& context = by_mode[static_cast<std::size_t>(mode)] =
+        keyed_context(evp_cipher(key.size(), mode), key, mode != Mode::decrypt);
     EVP_CIPHER_CTX_set_padding(context.get(), 0);
   }
   return [by_mode](Mode mode, const Counter& counter, ConstByteSpan in, ByteSpan out) {
-    const Context own = new_context();
-    require(EVP_CIPHER_CTX_copy(own.get(), by_mode[static_cast<std::size_t>(mode)].get()) == 1);
+    const Context own = copy_of(*by_mode[static_cast<std::size_t>(mode)]);
     if (mode == Mode::ctr)
       require(EVP_CipherInit_ex(own.get(), nullptr, nullptr, nullptr, counter.data(), 1) == 1);
-    for (std::size_t at = 0; at < in.size(); at += GiB) {  // EVP counts bytes in an int.
-      const int size = static_cast<int>(std::min<std::size_t>(GiB, in.size() - at));
-      int written = 0;
-      require(EVP_CipherUpdate(own.get(), &out[at], &written, &in[at], size) == 1 &&
-              written == size);
-    }
+    update(own.get(), in, out.data());
   };
 }
 
@@ -96,6 +117,34 @@ struct GcmCounting {
   EVP_CIPHER_CTX* context;
   mutable bool failed = false;
 };
+
+/// EVP's GCM is the faster, but takes nonces of at most 128 bytes. So it gets only the usual ones.
+constexpr std::size_t usual_nonce_bytes = 12;
+
+void run_usual_gcm(EVP_CIPHER_CTX* gcm, bool opens, ConstByteSpan nonce,
+                   ConstByteSpan associated_data, ConstByteSpan in, ByteSpan out) {
+  require(EVP_CipherInit_ex(gcm, nullptr, nullptr, nullptr, nonce.data(), !opens) == 1);
+  update(gcm, associated_data, nullptr);
+  update(gcm, in, out.data());
+}
+
+/// Returns the whole tag.
+Counter run_any_gcm(const EVP_CIPHER_CTX& keyed_ctr, bool opens, ConstByteSpan nonce,
+                    ConstByteSpan associated_data, ConstByteSpan in, ByteSpan out) {
+  const Context own = copy_of(keyed_ctr);
+  GcmCounting counting{own.get()};
+  const std::shared_ptr<GCM128_CONTEXT> gcm(CRYPTO_gcm128_new(&counting, GcmCounting::block),
+                                            CRYPTO_gcm128_release);
+  require(gcm != nullptr);
+  CRYPTO_gcm128_setiv(gcm.get(), nonce.data(), nonce.size());
+  const auto run = opens ? CRYPTO_gcm128_decrypt_ctr32 : CRYPTO_gcm128_encrypt_ctr32;
+  require(CRYPTO_gcm128_aad(gcm.get(), associated_data.data(), associated_data.size()) == 0 &&
+          run(gcm.get(), in.data(), out.data(), in.size(), GcmCounting::blocks) == 0 &&
+          !counting.failed);
+  Counter tag;
+  CRYPTO_gcm128_tag(gcm.get(), tag.data(), tag.size());
+  return tag;
+}
 
 DES_cblock* block_at(const std::uint8_t* bytes) {
   return reinterpret_cast<DES_cblock*>(const_cast<std::uint8_t*>(bytes));
@@ -140,28 +189,36 @@ KeyedCipher::KeyedCipher(Family family, ConstByteSpan key) {
   }
 }
 
-KeyedGcm::KeyedGcm(ConstByteSpan key) : counting_(new_context()) {
-  require(EVP_CipherInit_ex(counting_.get(), evp_cipher(key.size(), Mode::ctr), nullptr, key.data(),
-                            nullptr, 1) == 1);
+KeyedGcm::KeyedGcm(ConstByteSpan key)
+    : gcm_(keyed_context(evp_gcm(key.size()), key)),
+      counting_(keyed_context(evp_cipher(key.size(), Mode::ctr), key)) {}
+
+KeyedGcm::KeyedGcm(const KeyedGcm& other)
+    : gcm_(copy_of(*other.gcm_)), counting_(other.counting_) {}
+
+Counter KeyedGcm::seal(ConstByteSpan nonce, ConstByteSpan associated_data, ConstByteSpan in,
+                       ByteSpan out) {
+  if (nonce.size() != usual_nonce_bytes)
+    return run_any_gcm(*counting_, false, nonce, associated_data, in, out);
+  run_usual_gcm(gcm_.get(), false, nonce, associated_data, in, out);
+  Counter tag{};
+  int written = 0;
+  require(EVP_CipherFinal_ex(gcm_.get(), tag.data(), &written) == 1 &&
+          EVP_CIPHER_CTX_ctrl(gcm_.get(), EVP_CTRL_GCM_GET_TAG, sizeof tag, tag.data()) == 1);
+  return tag;
 }
 
-// EVP's own GCM takes nonces of at most 128 bytes, and keeps the tag of a decryption to itself.
-Counter KeyedGcm::run(bool opens, ConstByteSpan nonce, ConstByteSpan associated_data,
-                      ConstByteSpan in, ByteSpan out) const {
-  const Context own = new_context();
-  require(EVP_CIPHER_CTX_copy(own.get(), counting_.get()) == 1);
-  GcmCounting counting{own.get()};
-  const std::shared_ptr<GCM128_CONTEXT> gcm(CRYPTO_gcm128_new(&counting, GcmCounting::block),
-                                            CRYPTO_gcm128_release);
-  require(gcm != nullptr);
-  CRYPTO_gcm128_setiv(gcm.get(), nonce.data(), nonce.size());
-  const auto run = opens ? CRYPTO_gcm128_decrypt_ctr32 : CRYPTO_gcm128_encrypt_ctr32;
-  require(CRYPTO_gcm128_aad(gcm.get(), associated_data.data(), associated_data.size()) == 0 &&
-          run(gcm.get(), in.data(), out.data(), in.size(), GcmCounting::blocks) == 0 &&
-          !counting.failed);
-  Counter tag;
-  CRYPTO_gcm128_tag(gcm.get(), tag.data(), tag.size());
-  return tag;
+bool KeyedGcm::open(ConstByteSpan nonce, ConstByteSpan associated_data, ConstByteSpan in,
+                    ByteSpan out, ConstByteSpan tag) {
+  if (nonce.size() != usual_nonce_bytes)
+    return !differ(tag, run_any_gcm(*counting_, true, nonce, associated_data, in, out));
+  run_usual_gcm(gcm_.get(), true, nonce, associated_data, in, out);
+  Counter given{};
+  std::ranges::copy(tag, given.begin());
+  require(EVP_CIPHER_CTX_ctrl(gcm_.get(), EVP_CTRL_GCM_SET_TAG, static_cast<int>(tag.size()),
+                              given.data()) == 1);
+  int written = 0;
+  return EVP_CipherFinal_ex(gcm_.get(), given.data(), &written) == 1;
 }
 
 bool differ(ConstByteSpan a, ConstByteSpan b) {

@@ -29,20 +29,27 @@ class KeyedCipher {
   std::function<void(Mode, const Counter&, ConstByteSpan, ByteSpan)> run_;
 };
 
-/// GCM with a nonce of any length. Any number of threads may run it together.
+/// GCM with a nonce of any length. It changes as it runs, so give each thread a copy.
 class KeyedGcm {
  public:
   explicit KeyedGcm(ConstByteSpan key);
+  KeyedGcm(const KeyedGcm& other);
+  KeyedGcm& operator=(const KeyedGcm&) = delete;
+  ~KeyedGcm() = default;
 
-  /// Encrypts, or decrypts if `opens`, and returns the whole tag.
-  [[nodiscard]] Counter run(bool opens, ConstByteSpan nonce, ConstByteSpan associated_data,
-                            ConstByteSpan in, ByteSpan out) const;
+  /// Returns the whole tag.
+  [[nodiscard]] Counter seal(ConstByteSpan nonce, ConstByteSpan associated_data, ConstByteSpan in,
+                             ByteSpan out);
+  /// Returns whether the tag is right.
+  [[nodiscard]] bool open(ConstByteSpan nonce, ConstByteSpan associated_data, ConstByteSpan in,
+                          ByteSpan out, ConstByteSpan tag);
 
  private:
-  std::shared_ptr<evp_cipher_ctx_st> counting_;
+  std::shared_ptr<evp_cipher_ctx_st> gcm_;
+  std::shared_ptr<const evp_cipher_ctx_st> counting_;
 };
 
-/// Compares bytes of one size, in a time that does not depend on them.
+/// Compares `a` with the start of `b`, in a time that does not depend on their bytes.
 bool differ(ConstByteSpan a, ConstByteSpan b);
 
 /// Takes any algorithm but BLAKE3. Writes the first `digest.size()` bytes.

@@ -170,8 +170,37 @@ TEST_P(GcmCalls, RefuseToDecryptOverTheirOwnNonce) {
   Bytes memory = random_bytes(80);
   const ByteSpan all(memory);
   EXPECT_THAT([&] { AESGCM(Bytes(16), device()).decrypt(all.first(12), all, {}, all.first(64)); },
-              throws<InvalidArgument>("lies within the ciphertext"));
+              throws<InvalidArgument>("would be overwritten"));
   EXPECT_EQ(memory, random_bytes(80));
+}
+
+TEST_P(GcmCalls, RefuseANonceWhereAnotherMessageIsWrittenButNotOneBetweenThem) {
+  const Bytes key = random_bytes(16);
+  const AESGCM gcm(key, device());
+  const Bytes before = random_bytes(120);
+  const Bytes plain = random_bytes(120, 2);
+  Bytes memory = before;
+  const ByteSpan all(memory);
+  // Each record has a nonce of 12 bytes, a ciphertext of 32 and a tag.
+  const auto records = [&](std::size_t nonce_at, std::size_t associated_at) {
+    return std::array{
+        Message{all.first(12), 12, 12, 32},
+        Message{all.subspan(nonce_at, 12), 72, 72, 32, all.subspan(associated_at, 1)}};
+  };
+  for (const auto& wrong : {records(1, 60), records(59, 60), records(60, 12), records(60, 59)}) {
+    EXPECT_THAT([&] { gcm.encrypt_many(wrong, plain, all); },
+                throws<InvalidArgument>("message 1: the nonce or the associated data would be"));
+  }
+  EXPECT_THAT([&] { gcm.decrypt_many(records(43, 60), plain, all); },
+              throws<InvalidArgument>("would be overwritten"));
+  ASSERT_EQ(memory, before);
+
+  gcm.encrypt_many(records(60, 11), plain, all);
+  EXPECT_THAT(all.last(48), testing::ElementsAreArray(oracle::aes_gcm(
+                                key, all.subspan(60, 12), ConstByteSpan(plain).subspan(72, 32),
+                                all.subspan(11, 1))));
+  gcm.decrypt_many(records(60, 11), all, all);
+  EXPECT_TRUE(std::equal(&memory[72], &memory[104], &plain[72]));
 }
 
 TEST_P(GcmCalls, TakeALargeMessageThroughHostMemory) {

@@ -99,6 +99,16 @@ def test_the_sound_rows_of_an_array_are_decrypted_beside_a_forged_one(device):
         (lambda gcm, out: gcm.encrypt_many(NONCE, [b"a"]), "nonces must be a list"),
         (lambda gcm, out: gcm.decrypt_many([NONCE], [b"a"]), "tag"),
         (lambda gcm, out: gcm.encrypt_many([NONCE], np.zeros((1, 3), "u1"), out=out), "have 19"),
+        (lambda gcm, out: gcm.encrypt_many([NONCE], out, sizes=[19], in_place=True), "come to 19"),
+        (
+            lambda gcm, out: gcm.encrypt_many([NONCE] * 2, out, sizes=[2**62] * 2),
+            "more than the 20",
+        ),
+        (lambda gcm, out: gcm.encrypt_many([NONCE], [b"a"], sizes=[1]), "one array"),
+        (
+            lambda gcm, out: gcm.encrypt_many([NONCE] * 2, out, sizes=[16, 4], in_place=True),
+            "1 has 4",
+        ),
     ],
 )
 def test_a_wrong_call_names_its_cause_and_writes_nothing(call, words):
@@ -121,6 +131,31 @@ def test_the_rows_of_an_array_are_done_in_place(device):
     assert caught.value.failed == [1]
     assert np.array_equal(rows[1], forged)
     assert np.array_equal(rows[::2, :34], plain[::2])
+
+
+def test_messages_of_mixed_sizes_are_done_within_one_array(device):
+    gcm, texts = kg.AESGCM(KEY, device), [noise(size) for size in (33, 0, 5000, 7)]
+    nonces, sizes = [noise(12, i) for i in range(4)], np.array([33, 0, 5000, 7])
+    sealed = b"".join(map(gcm.encrypt, nonces, texts))
+    assert gcm.encrypt_many(nonces, b"".join(texts), sizes=sizes) == sealed
+    plain = gcm.decrypt_many(nonces, np.frombuffer(sealed, "u1"), sizes=sizes + 16)
+    assert (plain.shape, plain.tobytes()) == ((5040,), b"".join(texts))
+
+    place = bytearray().join(text + bytes(16) for text in texts)
+    gcm.encrypt_many(nonces, place, sizes=sizes + 16, in_place=True)
+    assert place == sealed
+    place[0] ^= 1
+    with pytest.raises(kg.InvalidTag) as caught:
+        gcm.decrypt_many(nonces, place, sizes=sizes + 16, in_place=True)
+    assert caught.value.failed == [0]
+    assert place[:49] == flipped(sealed[:49], 0)
+    assert (place[65:5065], place[5081:5088]) == (texts[2], texts[3])
+
+
+def test_a_message_that_was_cut_short_has_an_invalid_tag():
+    with pytest.raises(kg.InvalidTag, match="15 bytes, which is shorter than its tag") as caught:
+        kg.AESGCM(KEY, "cpu").decrypt(NONCE, bytes(15))
+    assert caught.value.failed == [0]
 
 
 def test_a_batch_names_the_message_that_is_shorter_than_its_tag():

@@ -24,14 +24,11 @@ class NativeGcm final : public Cipher {
   [[nodiscard]] std::unique_ptr<Batch> prepare(Direction direction,
                                                AESGCM::Messages messages) const override;
 
+  [[nodiscard]] const openssl::KeyedGcm& by_openssl() const { return openssl_; }
+
   /// Turns `in` into `out`, and returns the whole tag.
-  [[nodiscard]] Counter run(bool opens, const AESGCM::Message& message, ConstByteSpan in,
-                            ByteSpan out) const {
-    const aes::Rounds rounds = aes::vector_rounds();
-    if (rounds == nullptr) {
-      device::cpu::used(device::cpu::Means::openssl);
-      return openssl_.run(opens, message.nonce, message.associated_data, in, out);
-    }
+  [[nodiscard]] Counter run(aes::Rounds rounds, bool opens, const AESGCM::Message& message,
+                            ConstByteSpan in, ByteSpan out) const {
     const KeyStream stream{*this, rounds, ghash().first_counter(message.nonce)};
     Element state = ghash().absorb({}, message.associated_data);
     if (in.size() <= piece_bytes) {
@@ -118,25 +115,36 @@ class NativeBatch final : public Batch {
     begin_writing();
     const std::uint64_t each = out.size() / messages_.size() + 256;
     system::in_parallel(messages_.size(), divide_up(piece_bytes, each),
-                        [&](auto first, auto count) {
-                          for (auto i = first; i < first + count; ++i) run_one(i, in, out);
-                        });
+                        [&](auto first, auto count) { run_some(first, count, in, out); });
   }
 
   [[nodiscard]] Bytes verdicts() const override { return verdicts_; }
 
  private:
-  void run_one(std::size_t i, ConstByteSpan in, ByteSpan out) {
-    const AESGCM::Message& message = messages_[i];
-    const std::size_t size = cipher_.tag_bytes();
-    const Counter tag =
-        cipher_.run(direction_ == Direction::open, message, in.subspan(message.from, message.size),
-                    out.subspan(message.to, message.size));
-    if (direction_ == Direction::seal)
-      std::copy_n(tag.begin(), size, &out[message.to + message.size]);
-    if (direction_ == Direction::open)
-      verdicts_[i] =
-          openssl::differ({tag.data(), size}, in.subspan(message.from + message.size, size));
+  void run_some(std::size_t first, std::size_t count, ConstByteSpan in, ByteSpan out) {
+    const aes::Rounds rounds = aes::vector_rounds();
+    std::optional<openssl::KeyedGcm> fallback;
+    if (rounds == nullptr) {
+      device::cpu::used(device::cpu::Means::openssl);
+      fallback.emplace(cipher_.by_openssl());
+    }
+    for (std::size_t i = first; i < first + count; ++i) {
+      const AESGCM::Message& message = messages_[i];
+      const auto& [nonce, from, to, size, associated_data] = message;
+      const ConstByteSpan source = in.subspan(from, size);
+      const ByteSpan target = out.subspan(to, size);
+      if (direction_ == Direction::open) {
+        const ConstByteSpan tag = in.subspan(from + size, cipher_.tag_bytes());
+        verdicts_[i] =
+            fallback ? !fallback->open(nonce, associated_data, source, target, tag)
+                     : openssl::differ(tag, cipher_.run(rounds, true, message, source, target));
+        continue;
+      }
+      const Counter tag = fallback ? fallback->seal(nonce, associated_data, source, target)
+                                   : cipher_.run(rounds, false, message, source, target);
+      if (direction_ == Direction::seal)
+        std::copy_n(tag.begin(), cipher_.tag_bytes(), &out[to + size]);
+    }
   }
 
   const NativeGcm& cipher_;

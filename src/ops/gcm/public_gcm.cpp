@@ -23,9 +23,32 @@ std::string failure_text(const std::vector<std::size_t>& failed, std::size_t cou
                      why);
 }
 
-bool covers_header(const device::Region& written, const Message& message) {
-  return device::overlap(written, device::extent(message.nonce)) ||
-         device::overlap(written, device::extent(message.associated_data));
+[[noreturn]] void refuse_message(AESGCM::Messages messages, std::size_t i, const std::string& why) {
+  throw InvalidArgument(messages.size() == 1 ? why : fmt::format("message {}: {}", i, why));
+}
+
+/// A message reads its nonce and associated data before it writes, but other messages may write at
+/// any time. With `rereads`, it also reads them again afterwards. The messages are in order.
+void require_headers_apart(AESGCM::Messages messages, const device::Region& out,
+                           std::uint64_t out_tag, bool rereads) {
+  const auto written = [&](const Message& message) {
+    return device::Region{out.memory, out.offset + message.to, message.size + out_tag};
+  };
+  for (std::size_t i = 0; i < messages.size(); ++i) {
+    for (const ConstByteSpan bytes : {messages[i].nonce, messages[i].associated_data}) {
+      const device::Region header = device::extent(bytes);
+      if (!device::overlap(header, out)) continue;
+      auto writer = std::ranges::partition_point(messages, [&](const Message& message) {
+        return written(message).offset + written(message).size <= header.offset;
+      });
+      for (; writer != messages.end() && written(*writer).offset < header.offset + header.size;
+           ++writer) {
+        if (device::overlap(header, written(*writer)) && (rereads || &*writer != &messages[i]))
+          refuse_message(messages, i,
+                         "the nonce or the associated data would be overwritten; pass a copy");
+      }
+    }
+  }
 }
 
 /// Returns whether the messages are done in place. Both regions are extents.
@@ -36,9 +59,7 @@ bool check_messages(AESGCM::Messages messages, const device::Region& in, const d
   std::uint64_t end = 0;
   for (std::size_t i = 0; i < messages.size(); ++i) {
     const auto& [nonce, from, to, size, associated_data] = messages[i];
-    const auto refuse = [&](const std::string& why) {
-      throw InvalidArgument(messages.size() == 1 ? why : fmt::format("message {}: {}", i, why));
-    };
+    const auto refuse = std::bind_front(refuse_message, messages, i);
     if (nonce.empty()) refuse("the nonce is empty; 12 bytes are usual");
     if (size > AESGCM::most_bytes)
       refuse(fmt::format("GCM takes up to 2^36 - 32 bytes, not {}", size));
@@ -49,11 +70,10 @@ bool check_messages(AESGCM::Messages messages, const device::Region& in, const d
     if (to < end) refuse("it starts before the end of the message before it");
     if (in_place && in.offset + from != out.offset + to)
       refuse("the input and the output overlap, so it must start at the same byte of both");
-    // A wrong tag is undone by encrypting again, which reads these a second time.
-    if (in_tag != 0 && in_place && covers_header({out.memory, out.offset + to, size}, messages[i]))
-      refuse("the nonce or the associated data lies within the ciphertext; pass a copy");
     end = to + size + (in_place ? in_tag + out_tag : out_tag);
   }
+  // A decryption in place is undone by encrypting again, if its tag is wrong.
+  require_headers_apart(messages, out, out_tag, in_place && in_tag != 0);
   return in_place;
 }
 
@@ -109,13 +129,6 @@ void open_all(const ops::gcm::Cipher& cipher, AESGCM::Messages messages, const a
   throw InvalidTag(std::move(failed), messages.size());
 }
 
-Stream checked_stream(const Device& device, const Buffer& in, const Buffer& out,
-                      const std::optional<Stream>& stream) {
-  Stream chosen = stream ? *stream : Stream::default_of(device);
-  device::require_on(device, in, out, chosen);
-  return chosen;
-}
-
 }  // namespace
 
 InvalidTag::InvalidTag(std::vector<std::size_t> failed, std::size_t count)
@@ -160,7 +173,8 @@ void AESGCM::encrypt_many(Messages messages, ConstByteSpan plain, ByteSpan seale
 
 void AESGCM::encrypt_many(Messages messages, const Buffer& plain, const Buffer& sealed,
                           const std::optional<Stream>& stream) const {
-  seal_all(*cipher_, messages, plain, sealed, checked_stream(device(), plain, sealed, stream));
+  seal_all(*cipher_, messages, plain, sealed,
+           device::checked_stream(device(), plain, sealed, stream));
 }
 
 Bytes AESGCM::decrypt(ConstByteSpan nonce, ConstByteSpan sealed,
@@ -189,7 +203,8 @@ void AESGCM::decrypt_many(Messages messages, ConstByteSpan sealed, ByteSpan plai
 
 void AESGCM::decrypt_many(Messages messages, const Buffer& sealed, const Buffer& plain,
                           const std::optional<Stream>& stream) const {
-  open_all(*cipher_, messages, sealed, plain, checked_stream(device(), sealed, plain, stream));
+  open_all(*cipher_, messages, sealed, plain,
+           device::checked_stream(device(), sealed, plain, stream));
 }
 
 }  // namespace kerngauge
