@@ -153,8 +153,12 @@ nb::object encoded(const ReedSolomon& code, nb::handle data, nb::handle out) {
   const Operand in(data, code.device(), Access::read, "data");
   const std::size_t length = row_length(in, code.k(), "data");
   if (!out.is_none()) {
-    if (const Operand given(out, code.device(), Access::write, "out"); given.rows())
-      row_length(given, code.m(), "out");
+    const Operand given(out, code.device(), Access::write, "out");
+    if (given.rows()) given.require_bytes(view_as_bytes);
+    if (given.rows().value_or(code.m()) != code.m()) {
+      throw InvalidArgument(
+          fmt::format("the parity takes {} rows, not {} as out has", code.m(), *given.rows()));
+    }
   }
   return apply(code.device(), in,
                out.is_none() ? in.like(nb::make_tuple(code.m(), length)) : nb::borrow(out),

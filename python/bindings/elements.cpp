@@ -12,6 +12,7 @@
 #include "integers.hpp"
 #include "operand.hpp"
 #include "ops/gf2n/field.hpp"
+#include "ops/gf2n/public_checks.hpp"
 
 namespace kerngauge::python {
 namespace {
@@ -186,6 +187,22 @@ Array from_own(const GF2n& field, const Array& array) {
   return theirs.is_matrix() ? Array(ours.elements.reshape(theirs.rows(), theirs.columns())) : ours;
 }
 
+/// A list of the field's own vectors, all of one length, is made a matrix without leaving the
+/// device.
+std::optional<Array> from_own_rows(const GF2n& field, nb::handle list) {
+  if (!is_sequence(list)) return std::nullopt;
+  std::vector<Array> rows;
+  for (const nb::handle item : list) {
+    if (!nb::isinstance<Array>(item)) return std::nullopt;
+    const Array& row = rows.emplace_back(nb::cast<Array>(item));
+    if (row.field() != field || row.is_scalar || row.elements.is_matrix() ||
+        row.elements.size() != rows[0].elements.size())
+      return std::nullopt;
+  }
+  if (rows.empty()) return std::nullopt;
+  return Array(concatenated(field, rows, 0).elements.reshape(rows.size(), rows[0].elements.size()));
+}
+
 }  // namespace
 
 bool is_one_integer(nb::handle object) {
@@ -240,6 +257,7 @@ Array array_from(const GF2n& field, nb::handle elements, Copying copy) {
     throw InvalidArgument(
         fmt::format("copy=False takes a writable array on {}", field.device().info().id));
   }
+  if (auto matrix = from_own_rows(field, elements)) return *matrix;
   if (!is_array) return from_integers(field, elements);
   if (auto array = tensor ? from_host(field, *tensor) : std::nullopt)
     return shaped_as(*tensor, *array);
@@ -250,6 +268,14 @@ Array array_from_bytes(const GF2n& field, nb::handle packed) {
   const Operand bytes(packed, field.device(), Access::read, "packed");
   if (bytes.on_gpu()) return adopted(field, bytes.tensor(), {});
   return {uploaded(field, bytes.host_bytes())};
+}
+
+Array concatenated(const GF2n& field, const std::vector<Array>& parts, unsigned axis) {
+  std::vector<GF2nArray> all;
+  for (const Array& part : parts) ops::gf2n::require_in(field, all.emplace_back(part.elements));
+  const Array& most_shared = *std::ranges::max_element(parts, {}, &Array::sharer);
+  return {using_arrays(
+      {&most_shared}, [&] { return field.concatenate(all, axis); }, Effort::long_at_any_size)};
 }
 
 Array remainders_of(const GF2n& field, nb::handle polynomials) {

@@ -11,6 +11,8 @@ using Copying = std::optional<bool>;
 /// An int, many of them, or an array. One on the host is shared only if `copy` is false.
 Array array_from(const GF2n& field, nb::handle elements, Copying copy = {});
 Array array_from_bytes(const GF2n& field, nb::handle packed);
+/// There is at least one part.
+Array concatenated(const GF2n& field, const std::vector<Array>& parts, unsigned axis);
 Array remainders_of(const GF2n& field, nb::handle polynomials);
 
 /// An array, or an int that stands for one element. Anything else is a TypeError.

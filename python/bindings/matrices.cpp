@@ -87,19 +87,12 @@ Array random_in(const GF2n& field, nb::handle sides, nb::handle seed) {
 }
 
 Array joined(const GF2n& field, const nb::iterable& arrays, nb::handle axis) {
-  std::vector<GF2nArray> parts;
-  std::optional<Array> most_shared;
-  for (const nb::handle given : arrays) {
-    const Array part =
-        nb::isinstance<Array>(given) ? nb::cast<Array>(given) : array_from(field, given);
-    ops::gf2n::require_in(field, part.elements);
-    if (!most_shared || part.sharer() > most_shared->sharer()) most_shared = part;
-    parts.push_back(part.elements);
-  }
-  if (!most_shared) return {field.zeros(0)};
-  const unsigned along = axis_from(axis, parts[0].is_matrix());
-  return {using_arrays(
-      {&*most_shared}, [&] { return field.concatenate(parts, along); }, Effort::long_at_any_size)};
+  std::vector<Array> parts;
+  for (const nb::handle given : arrays)
+    parts.push_back(nb::isinstance<Array>(given) ? nb::cast<Array>(given)
+                                                 : array_from(field, given));
+  if (parts.empty()) return {field.zeros(0)};
+  return concatenated(field, parts, axis_from(axis, parts[0].elements.is_matrix()));
 }
 
 Array solution_of(const GF2n& field, const Array& a, const Array& b) {

@@ -188,11 +188,17 @@ def to_mask(flags: bytes, shape: tuple[int, ...]) -> Any:
     return numpy.frombuffer(bytearray(flags), bool).reshape(shape)[()]
 
 
+def _concatenated(arrays: Any, axis: int | None = 0, out: Any = None, **others: Any) -> Any:
+    if axis is None or out is not None or others:
+        raise TypeError("for a field's arrays, numpy.concatenate takes only an int as its axis")
+    field = next(a.field for a in arrays if isinstance(a, GF2nArray))
+    return field.concatenate(arrays, axis)
+
+
 def numpy_function(function: Any, types: object, arguments: Any, options: Any) -> Any:
     """Most would do the arithmetic of integers, and give a wrong answer."""
     if function.__name__ == "concatenate":
-        field = next(a.field for a in arguments[0] if isinstance(a, GF2nArray))
-        return field.concatenate(*arguments, **options)
+        return _concatenated(*arguments, **options)
     if function.__name__ not in ("array_equal", "ndim", "shape", "size"):
         raise TypeError(f"numpy.{function.__name__} knows no fields; numpy.asarray gives the ints")
     plain = (to_numpy(a, None, None) if isinstance(a, GF2nArray) else a for a in arguments)

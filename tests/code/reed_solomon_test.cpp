@@ -240,7 +240,11 @@ TEST_P(CodeCalls, BadInputIsRefusedAndNothingIsWritten) {
   const Buffer buffer(device(), host);
   const std::vector uneven{all.first(10), all.subspan(10, 10), all.subspan(20, 9),
                            all.subspan(30, 10), all.subspan(40, 10)};
+  // A repair of shard 0 has no need to read shard 4.
+  const std::vector doubled{all.last(10), all.subspan(10, 10), all.subspan(20, 10),
+                            all.subspan(30, 10), all.last(10)};
   const std::vector<std::pair<std::function<void()>, const char*>> calls{
+      {[&] { code.repair(doubled, {0}); }, "overlaps"},
       {[&] { code.repair(all, {0, 1, 4}); }, "too few shards"},
       {[&] { code.repair(buffer, {0, 1, 4}); }, "too few shards"},
       {[&] { code.repair(buffer, {5}); }, "no shard 5"},

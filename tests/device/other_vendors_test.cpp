@@ -108,10 +108,12 @@ void expect_all_to_compile(const DeviceInfo& gpu, const char* tools, const std::
   });
 }
 
+// A driver may print a warning, and the library must print nothing.
 TEST(OtherVendors, EveryKernelCompilesForAmdgcn) {
-  expect_all_to_compile(other_gpu(256), "clang-19",
-                        "for gpu in gfx90a gfx1100; do clang-19 $flags --target=amdgcn-amd-amdhsa "
-                        "-mcpu=$gpu -nogpulib k.cl || exit; done");
+  expect_all_to_compile(
+      other_gpu(256), "clang-19",
+      "for gpu in gfx90a gfx1100; do clang-19 $flags -Werror --target=amdgcn-amd-amdhsa "
+      "-mcpu=$gpu -nogpulib k.cl || exit; done");
 }
 
 TEST(OtherVendors, EveryKernelCompilesToValidSpirv) {

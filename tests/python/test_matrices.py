@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import tracemalloc
 from functools import reduce
 from operator import xor
 
@@ -128,6 +129,21 @@ def test_random_and_concatenate(device):
     assert np.concatenate([field(GRID)] * 2, axis=1) == np.concatenate([GRID] * 2, axis=1)
 
 
+def test_vectors_become_the_rows_of_a_matrix_without_becoming_ints(device):
+    field = kg.GF2n(8, device=device)
+    a, b = field.random(100_000, seed=1), field.random(100_000, seed=2)
+    tracemalloc.start()
+    matrix = field([a, b])
+    _, most_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert most_bytes < 10_000
+    assert matrix.tolist() == [a.tolist(), b.tolist()]
+    alone = field([a])
+    alone += 1
+    assert alone.shape == (1, 100_000)
+    assert alone[0] == a + 1
+
+
 @pytest.mark.parametrize("protocol", [0, pickle.HIGHEST_PROTOCOL])
 def test_pickles_and_deep_copies_keep_everything(device, protocol):
     field = kg.GF2n(233, device=device)
@@ -208,6 +224,10 @@ def test_the_same_calls_are_silent_where_they_are_right(device):
         (lambda a: a[[0.5]], TypeError, "an index must be an int"),
         (lambda a: a.__setitem__([0, 9], 1), IndexError, "index 9"),
         (lambda a: a.__setitem__(np.s_[:2], a[:3]), ValueError, "cannot go"),
+        (lambda a: a.__setitem__(np.s_[:, 0], a[:, :1]), ValueError, "of a vector of 4"),
+        (lambda a: F([a[0], a[1, 1:]]), ValueError, "row 1 does not have 5"),
+        (lambda a: np.concatenate([a, a], axis=None), TypeError, "only an int"),
+        (lambda a: np.concatenate([GRID[:2], GRID[2:]], out=a), TypeError, "only an int"),
         (lambda a: F.add(a, a, a.at[0]), ValueError, "`out` has 5"),
         (lambda a: F.add(a, a, GRID), TypeError, "out must be"),
         (lambda a: kg.GF2n(2**28 + 1), NotImplementedError, r"2\^28"),

@@ -12,7 +12,6 @@ namespace kerngauge {
 namespace {
 
 using ops::code::Code;
-using ops::code::Coder;
 
 /// The length of each of `count` shards that lie one after another in `size` bytes.
 std::size_t shard_length(const Code& code, std::size_t size, std::size_t count, const char* what) {
@@ -72,13 +71,13 @@ std::vector<std::size_t> sorted_losses(const Code& code, std::vector<std::size_t
   throw InvalidArgument("a shard that is written overlaps another shard");
 }
 
-void run_on_host(const Coder& coder, const std::vector<const std::uint8_t*>& sources,
-                 const std::vector<std::uint8_t*>& targets, std::size_t length) {
-  if (length == 0) return;
+/// No target may overlap another target, or a shard that is kept.
+void require_apart(const std::vector<const std::uint8_t*>& kept,
+                   const std::vector<std::uint8_t*>& targets, std::size_t length) {
   // All have one length, so if a target overlaps any shard, it overlaps a neighbour in this order.
   std::vector<std::pair<std::uintptr_t, bool>> starts;
-  starts.reserve(sources.size() + targets.size());
-  for (const auto* start : sources)
+  starts.reserve(kept.size() + targets.size());
+  for (const auto* start : kept)
     starts.emplace_back(reinterpret_cast<std::uintptr_t>(start), false);
   for (const auto* start : targets)
     starts.emplace_back(reinterpret_cast<std::uintptr_t>(start), true);
@@ -87,7 +86,6 @@ void run_on_host(const Coder& coder, const std::vector<const std::uint8_t*>& sou
     return (a.second || b.second) && b.first - a.first < length;
   };
   if (std::ranges::adjacent_find(starts, clash) != starts.end()) refuse_overlap();
-  coder.run_on_host(sources, targets, length);
 }
 
 }  // namespace
@@ -122,13 +120,13 @@ void ReedSolomon::encode(std::span<const ConstByteSpan> data,
   std::vector<std::uint8_t*> targets(m());
   std::ranges::transform(data, sources.begin(), &ConstByteSpan::data);
   std::ranges::transform(parity, targets.begin(), &ByteSpan::data);
-  run_on_host(coders_->encoder(), sources, targets, length);
+  require_apart(sources, targets, length);
+  if (length != 0) coders_->encoder().run_on_host(sources, targets, length);
 }
 
 void ReedSolomon::encode(const Buffer& data, const Buffer& parity,
                          const std::optional<Stream>& stream) const {
-  const Stream on = stream ? *stream : Stream::default_of(device());
-  device::require_on(device(), data, parity, on);
+  const Stream on = device::checked_stream(device(), data, parity, stream);
   const std::size_t length = shard_length(coders_->code(), data.size(), k(), "data shards");
   require_parity_size(coders_->code(), length, parity.size());
   if (device::overlap(device::extent(data), device::extent(parity))) refuse_overlap();
@@ -171,18 +169,23 @@ void ReedSolomon::repair(std::span<const ByteSpan> shards,
                          const std::vector<std::size_t>& lost) const {
   const std::size_t length = common_length(coders_->code(), shards, k() + m(), "shards");
   if (lost.empty()) return;
-  const auto coder = coders_->repairing(sorted_losses(coders_->code(), lost));
+  const std::vector<std::size_t> sorted = sorted_losses(coders_->code(), lost);
+  const auto coder = coders_->repairing(sorted);
+  std::vector<const std::uint8_t*> survivors;
+  for (std::size_t i = 0; i < shards.size(); ++i) {
+    if (!std::ranges::binary_search(sorted, i)) survivors.push_back(shards[i].data());
+  }
   std::vector<const std::uint8_t*> sources;
   std::vector<std::uint8_t*> targets;
   for (const auto& term : coder->recipe().sources) sources.push_back(shards[term.shard].data());
   for (const auto& term : coder->recipe().targets) targets.push_back(shards[term.shard].data());
-  run_on_host(*coder, sources, targets, length);
+  require_apart(survivors, targets, length);
+  if (length != 0) coder->run_on_host(sources, targets, length);
 }
 
 void ReedSolomon::repair(const Buffer& shards, const std::vector<std::size_t>& lost,
                          const std::optional<Stream>& stream) const {
-  const Stream on = stream ? *stream : Stream::default_of(device());
-  device::require_on(device(), shards, shards, on);
+  const Stream on = device::checked_stream(device(), shards, shards, stream);
   const std::size_t length = shard_length(coders_->code(), shards.size(), k() + m(), "shards");
   const std::vector<std::size_t> sorted = sorted_losses(coders_->code(), lost);
   if (length == 0 || lost.empty()) return;

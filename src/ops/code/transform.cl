@@ -222,7 +222,7 @@ KG_KERNEL rs_transform(KG_GLOBAL u8* shards, u64 shards_at, KG_GLOBAL u8* work, 
         set_quarter(&y, q, PLACE(q, LOWER_PLACE + (1u << (line_bits + level))));
       }
     }
-    if (own < lines && !INVERSE && pass.first_level == 0) {
+    if (!INVERSE && own < lines && pass.first_level == 0) {
       store_shard(shards, shards_at, &pass, slot_of[LOWER_ROW], unit, x);
       store_shard(shards, shards_at, &pass, slot_of[UPPER_ROW], unit, y);
     } else if (own < lines) {
