@@ -103,7 +103,7 @@ struct MixedBatch {
   std::vector<Message> messages;
 };
 
-TEST_P(GcmCalls, TakeBatchesOfMixedLengthsWithAnyTag) {
+TEST_P(Gcm, TakesBatchesOfMixedLengthsWithAnyTag) {
   EXPECT_TRUE(rc::check([&] {
     const auto tag_bytes = *rc::gen::element<std::size_t>(4, 8, 12, 13, 14, 15, 16);
     const MixedBatch batch(
@@ -140,7 +140,7 @@ TEST_P(GcmCalls, TakeManyShortMessages) {
   }
 }
 
-TEST_P(GcmCalls, AWrongTagReleasesNoPlaintextAndNamesItsMessage) {
+TEST_P(Gcm, AWrongTagReleasesNoPlaintextAndNamesItsMessage) {
   MixedBatch batch({100, 5000, 0, 33, 70}, 16);
   const AESGCM gcm(batch.key, device());
   batch.sealed[batch.messages[1].from + 4999] ^= 1;
