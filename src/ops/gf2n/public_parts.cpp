@@ -121,8 +121,10 @@ GF2nArray GF2nArray::select(const Selection& rows, const Selection& columns) con
 void GF2nArray::assign(const Selection& elements, const GF2nArray& values) const {
   require_below(elements, size(), "elements");
   if (values.rows() != 1 || (values.size() != elements.size() && values.size() != 1)) {
-    throw InvalidArgument(fmt::format("{} cannot go in the place of a vector of {}",
-                                      shape_text(values), elements.size()));
+    const std::string given =
+        values.is_matrix() ? shape_text(values) : fmt::format("{} elements", values.size());
+    throw InvalidArgument(
+        fmt::format("{} cannot go in the place of a vector of {}", given, elements.size()));
   }
   reshape(1, size()).assign(all_of(1), elements, values);
 }
