@@ -1,5 +1,6 @@
 #include "gil.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <thread>
 
@@ -13,6 +14,11 @@ unsigned forks_waiting = 0;
 thread_local unsigned own_calls = 0;
 thread_local unsigned own_forks = 0;
 
+/// The calls that have not yet asked for the GIL back. At exit they never get it.
+std::atomic<unsigned> calls_at_work = 0;
+/// A daemon thread must not keep a program from ending.
+constexpr std::chrono::seconds longest_wait_at_exit{5};
+
 void let_others_run() {
   const ReleasedGil released;
   std::this_thread::sleep_for(std::chrono::microseconds(100));
@@ -24,12 +30,15 @@ LibraryCall::Counted::Counted() {
   while (forks_waiting > 0 && own_calls == 0 && own_forks == 0) let_others_run();
   ++own_calls;
   ++calls_under_way;
+  ++calls_at_work;
 }
 
 LibraryCall::Counted::~Counted() {
   --own_calls;
   --calls_under_way;
 }
+
+LibraryCall::~LibraryCall() { --calls_at_work; }
 
 void LibraryCall::before_fork() {
   ++own_forks;
@@ -40,6 +49,12 @@ void LibraryCall::before_fork() {
 void LibraryCall::after_fork(bool in_child) {
   --own_forks;
   forks_waiting = in_child ? 0 : forks_waiting - 1;
+}
+
+void LibraryCall::before_exit() {
+  const auto deadline = std::chrono::steady_clock::now() + longest_wait_at_exit;
+  while (calls_at_work > 0 && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 }  // namespace kerngauge::python

@@ -29,12 +29,20 @@ class ReleasedGil {
 };
 
 /// A call into the library that lets other threads run. A fork waits until no other thread is in
-/// one, because the child would inherit the locks that it holds.
+/// one, because the child would inherit the locks that it holds. So does the process's exit,
+/// because it destroys the static objects that a daemon thread's call uses.
 class LibraryCall {
  public:
+  LibraryCall() = default;
+  LibraryCall(const LibraryCall&) = delete;
+  LibraryCall& operator=(const LibraryCall&) = delete;
+  ~LibraryCall();
+
   /// These two are Python's hooks around a fork.
   static void before_fork();
   static void after_fork(bool in_child);
+  /// The hook for when Python has ended, so that no thread can begin another call.
+  static void before_exit();
 
  private:
   struct Counted {

@@ -38,6 +38,7 @@ void bind_all(nb::module_& module) {
       "before"_a = nb::cpp_function(LibraryCall::before_fork),
       "after_in_parent"_a = nb::cpp_function([] { LibraryCall::after_fork(false); }),
       "after_in_child"_a = nb::cpp_function([] { LibraryCall::after_fork(true); }));
+  Py_AtExit(LibraryCall::before_exit);
   bind_devices(module);
   bind_ciphers(module);
   bind_hashes(module);

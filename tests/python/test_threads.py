@@ -68,3 +68,23 @@ def test_a_daemon_thread_may_be_in_a_call_at_exit():
             threading.Thread(target=work, daemon=True).start()
         begun.wait()"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_such_a_call_does_not_meet_the_static_objects_that_exit_destroys():
+    """A handler that sleeps after the library's destructors gives the thread time to use them."""
+    script = """if True:
+        import ctypes, itertools, threading
+        libc = ctypes.CDLL(None)
+        libc.__cxa_atexit(libc.usleep, ctypes.c_void_p(300_000), None)
+        import kerngauge
+        begun = threading.Event()
+        def work(first):
+            for degree in itertools.count(first, 8):
+                kerngauge.GF2n(degree, device="cpu")
+                if degree > 1500:
+                    begun.set()
+        for first in range(1000, 1008):
+            threading.Thread(target=work, args=[first], daemon=True).start()
+        begun.wait()"""
+    for _ in range(4):  # A thread meets such an object in about half of the runs.
+        assert subprocess.run([sys.executable, "-c", script]).returncode == 0
