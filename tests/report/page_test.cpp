@@ -125,6 +125,18 @@ TEST_F(Page, FitsADarkPhoneAndKeepsTextAsText) {
   }
 }
 
+TEST_F(Page, DrawsNoTwoUnitsOnOneAxis) {
+  const std::vector rows{row_at(3e12, "group/scan", {{"scope", "device"}, {"block", 64U}}),
+                         row_at(2e12, "group/scan", {{"scope", "device"}, {"block", 128U}}),
+                         in_ops(9e11, "group/scan", {{"scope", "block"}, {"block", 64U}}),
+                         in_ops(8e11, "group/scan", {{"scope", "warp"}, {"block", 64U}})};
+  const json figures = opened(report::to_html(document_of(rows)))["figures"].at("sweeps");
+  ASSERT_EQ(figures.size(), 2);
+  EXPECT_EQ(figures[0]["axes"], "rate (B/s) / block");
+  EXPECT_EQ(figures[1]["axes"], "scope / rate (op/s)");
+  for (const json& figure : figures) EXPECT_EQ(figure["points"].size(), 2);
+}
+
 TEST_F(Page, DrawsEachBenchmarksShareOfItsLimitAlongAnAxis) {
   std::vector<results::Row> rows;
   for (const char* name : {"gf2n/mul", "gf2n/square", "gf2n/pow"}) {

@@ -125,16 +125,25 @@ function sweepFigure(axis, allRuns) {
   };
 }
 
+/** Each benchmark's rows under its name. Rows in different units cannot share a figure. */
+function bySubject(rows) {
+  return [...grouped(rows, row => row.benchmark)].flatMap(([benchmark, own]) => {
+    const byUnit = [...grouped(own, row => row.unit)];
+    return byUnit.map(
+        ([unit, some]) => [byUnit.length > 1 ? `${benchmark} in ${unit}` : benchmark, some]);
+  });
+}
+
 /** The longest come first. */
 function sweeps(rows) {
   const figures = [];
-  for (const [benchmark, own] of grouped(rows, row => row.benchmark)) {
+  for (const [subject, own] of bySubject(rows)) {
     for (const axis of new Set(own.flatMap(row => Object.keys(row.axes)))) {
       const runs = runsAlong(own, axis);
       if (runs.length === 0) continue;
       const part = runs.length > mostSeries ? `, the fastest ${mostSeries} of ${runs.length}` : '';
       figures.push({
-        name: `${benchmark} by ${axis}${part}`,
+        name: `${subject} by ${axis}${part}`,
         length: best(runs, run => run.rows.length).rows.length,
         make: () => sweepFigure(axis, runs)
       });
