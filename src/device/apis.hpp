@@ -28,6 +28,9 @@ inline const ApiTraits& traits_of(Api api) {
 
 inline bool runs_kernels(const DeviceInfo& info) { return traits_of(info.api).runs_kernels; }
 
+/// Whether kernels use PTX's own instructions, such as shuffles. The prelude's KG_PTX is the same.
+inline bool takes_ptx(const DeviceInfo& info) { return info.compute_capability >= 61; }
+
 /// Whether a launch can start before the one before it ends. NVRTC knows sm_90 from 11.8 on, and an
 /// older one compiles for an earlier GPU, which has no instruction to wait with.
 inline bool can_start_early(const DeviceInfo& info) {

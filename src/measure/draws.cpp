@@ -43,7 +43,8 @@ std::vector<results::Draw> draws_of(const DeviceInfo& device, const Work& work, 
   const device::Cost cost = work.cost().value_or(work.native_cost);
   add(resource_of(cost.unit), cost.unit_ops);
   add(Resource::shared, 4 * cost.look_ups);
-  add(level_of(device, cost.memory_bytes), cost.memory_bytes);
+  const double held = work.footprint ? static_cast<double>(*work.footprint) : cost.memory_bytes;
+  add(level_of(device, held), cost.memory_bytes);
   return draws;
 }
 

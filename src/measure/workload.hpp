@@ -64,6 +64,8 @@ struct Work {
   device::Cost native_cost;
   /// The cache from which every byte of `amount` is read.
   std::optional<results::Resource> rereads;
+  /// The bytes that the row's data take up in a cache, where that is not the cost's memory bytes.
+  std::optional<std::uint64_t> footprint;
   /// Set this to false if the cost does not show what the row draws on, as when it counts the same
   /// data many times. The row is then not set against a measured peak by its cost.
   bool cost_tells_draws = true;

@@ -33,7 +33,8 @@ bool is_default(const Row& row, const std::string& axis) {
 }
 
 bool is_default_size(const Row& row, const std::string& axis) {
-  constexpr std::array sizes{"bytes", "count", "inputs", "iterations", "threads"};
+  constexpr std::array sizes{"addresses",  "bytes", "count", "inputs",
+                             "iterations", "side",  "size",  "threads"};
   return std::ranges::count(sizes, axis) != 0 && is_default(row, axis);
 }
 

@@ -30,9 +30,10 @@ Settings parse_settings(const std::vector<std::string>& texts) {
 }
 
 void check_axes_exist(const Settings& settings, const Benchmarks& benchmarks,
-                      const std::vector<DeviceInfo>& devices, bool named) {
+                      const std::vector<DeviceInfo>& devices, bool full, bool named) {
   std::set<std::string> names;
   for (const Benchmark* benchmark : benchmarks) {
+    if (!named && !full && !benchmark->is_quick) continue;
     for (const Axis& axis : benchmark->axes) {
       const auto has_it = [&](const DeviceInfo& device) {
         return axis.exists_on(device) && (named || benchmark->runs_on(device));
@@ -161,7 +162,7 @@ std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& 
 Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devices,
                const std::vector<std::string>& settings, bool full, bool named) {
   const Settings parsed = parse_settings(settings);
-  check_axes_exist(parsed, benchmarks, devices, named);
+  check_axes_exist(parsed, benchmarks, devices, full, named);
   Plan plan;
   std::size_t count = 0;
   for (const DeviceInfo& device : devices) {

@@ -38,9 +38,15 @@ inline Axis power_of_two_axis(const char* name, std::uint64_t least, std::uint64
   return {.name = name,
           .fallback = std::move(fallback),
           .read = [=](const std::string& text) -> Value {
-            const std::uint64_t value = system::parse_size(text);
+            const std::string rule = fmt::format("a power of two from {} to {}", least, most);
+            std::uint64_t value = 0;
+            try {
+              value = system::parse_size(text);
+            } catch (const InvalidArgument&) {
+              throw InvalidArgument(rule);
+            }
             if (std::has_single_bit(value) && value >= least && value <= most) return value;
-            throw InvalidArgument(fmt::format("a power of two from {} to {}", least, most));
+            throw InvalidArgument(rule);
           },
           .form = "2^N"};
 }

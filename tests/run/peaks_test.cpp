@@ -111,6 +111,11 @@ TEST(Peaks, DataThatACacheCouldServeIsNotHeldAgainstMemory) {
   EXPECT_EQ(drawn_by("gf2n/mul", {"count=2^22"}), "memory 192Mi;");
 }
 
+TEST(Peaks, AStrideIsHeldAgainstTheLevelThatHasTheLinesItTouches) {
+  EXPECT_EQ(drawn_by("memory/stride", {"bytes=128MiB", "stride=16"}), "memory 8Mi;");
+  EXPECT_EQ(drawn_by("memory/stride", {"bytes=128MiB", "stride=128"}), "l3 1Mi;");
+}
+
 TEST(Peaks, ARunPrintsEachRowWithThePeakThatItsResultsHave) {
   // One iteration is far slower, so the first row is the best only until the second has run.
   const test::Sandbox box;

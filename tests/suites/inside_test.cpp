@@ -2,8 +2,11 @@
 // awkward sizes, and that their checks catch the faults that such kernels have.
 #include <list>
 
+#include "device/cuda/cuda.hpp"
 #include "fakes/fake_device.hpp"
 #include "report/cells.hpp"
+#include "results/grouping.hpp"
+#include "suites/axes.hpp"
 #include "support/devices.hpp"
 #include "support/measuring.hpp"
 
@@ -15,11 +18,13 @@ using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
 /// Launches each combination of the settings once, and gives the rows that are not right.
-Words failures(const Device& device, const std::string& name, const Words& settings) {
-  const run::Plan plan = run::make_plan({&named(name)}, {device.info()}, settings, false);
+Words failures(const Device& device, const std::string& name, const Words& settings,
+               bool loop_alone = false) {
+  run::Plan plan = run::make_plan({&named(name)}, {device.info()}, settings, false);
   const Stream stream = Stream::default_of(device);
   Words failed;
-  for (const results::Row& row : plan[0].rows) {
+  for (results::Row& row : plan[0].rows) {
+    if (loop_alone) row.params.emplace_back(suites::loop_alone_param, std::uint64_t{1});
     const auto workload = named(name).prepare(device, row.params, 1);
     workload->spoil_outputs(stream);
     workload->restore(stream);
@@ -73,6 +78,29 @@ TEST_P(Inside, GroupsAreRightInWideValuesAndForMinima) {
                {"scope=warp", "type=u32,u64", "op=min", "bytes=4KiB", "iterations=2"});
 }
 
+TEST_P(Inside, TheLoopAloneIsRight) {
+  EXPECT_RIGHT("group/broadcast", {"scope=warp", "type=u32,u64", "bytes=1KiB"}, true);
+}
+
+TEST_P(Inside, ARowSaysWhereItDiffersFromWhatItsParamsSuggest) {
+  const DeviceInfo& info = device().info();
+  EXPECT_EQ(work_on(info, "energy/shuffle").notes.empty(), info.compute_capability >= 61);
+  EXPECT_THAT(work_on(info, "memory/gather", {"bytes=2000000"}).notes,
+              testing::ElementsAre("the table has 1048576 bytes"));
+  EXPECT_THAT(work_on(info, "memory/gather", {"bytes=1MiB"}).notes, testing::IsEmpty());
+  EXPECT_THAT(work_on(info, "cycles/fadd", {"iterations=1"}).warnings,
+              testing::ElementsAre(HasSubstr("raise iterations")));
+  EXPECT_THAT(work_on(info, "cycles/fadd").warnings, testing::IsEmpty());
+}
+
+TEST_P(Inside, AStrideThatWouldWrapRoundSharedMemoryIsRefused) {
+  const auto plan = [&](const char* stride) {
+    return work_on(device().info(), "memory/stride", {"space=shared", stride});
+  };
+  EXPECT_GT(plan("stride=128").amount, 0);
+  EXPECT_THAT([&] { plan("stride=129"); }, throws<Unsupported>("at least 32768 bytes"));
+}
+
 TEST_P(Inside, TheDriversOwnFunctionsAreRightOrSaidToBeMissing) {
   for (const char* name : {"group/reduce", "group/scan", "group/broadcast"}) {
     for (const char* scope : {"scope=warp", "scope=block"}) {
@@ -86,11 +114,11 @@ TEST_P(Inside, TheDriversOwnFunctionsAreRightOrSaidToBeMissing) {
 }
 
 TEST_P(AnyInside, PatternsAreRightAtEachWidth) {
-  Words settings{"bytes=8KiB", "access=4,16"};
-  if (GetParam() != "cpu") settings.emplace_back("space=device,shared");
-  EXPECT_RIGHT("memory/gather", settings);
-  settings.insert(settings.end(), {"stride=1,33", "offset=5"});
-  EXPECT_RIGHT("memory/stride", settings);
+  EXPECT_RIGHT("memory/gather", {"bytes=8KiB", "access=4,16"});
+  EXPECT_RIGHT("memory/stride", {"bytes=8MiB", "access=4,16", "stride=1,33", "offset=5"});
+  if (GetParam() == "cpu") return;
+  EXPECT_RIGHT("memory/gather", {"space=shared", "bytes=8KiB", "access=4,16"});
+  EXPECT_RIGHT("memory/stride", {"space=shared", "access=4,16", "stride=1,31", "offset=5"});
 }
 
 TEST_P(AnyInside, EachLatencyThatTheDeviceHasIsRight) {
@@ -113,13 +141,20 @@ struct Mistake {
   const char* benchmark;
   Words settings;
   std::string right, wrong;
+  bool loop_alone = false;
 };
 
 TEST_P(Inside, AMistakeInAKernelIsCaught) {
   const Words rounds{"scope=block", "bytes=1KiB", "iterations=1"};
   const Words array{"scope=device", "bytes=100000", "block=64"};
   const Words counters{"space=device", "addresses=4", "iterations=3", "grid=2"};
+  const Words long_rounds{"scope=warp", "bytes=1KiB", "iterations=64"};
+  const Words padded{"space=shared", "stride=33"};
+  const Words one_lap{"space=shared", "bytes=4KiB", "access=16", "stride=8"};
   for (const Mistake& mistake : std::vector<Mistake>{
+           {"group/scan", long_rounds, "done < rounds", "done + 8 < rounds"},
+           {"group/scan", long_rounds, "u32 done = 0", "u32 done = 32"},
+           {"group/broadcast", long_rounds, "u32 done = 0", "u32 done = 32", true},
            {"group/scan", rounds, "KG_LANE >= apart", "KG_LANE > apart"},
            {"group/reduce", rounds, "totals, BLOCK_WARPS, room", "totals, BLOCK_WARPS - 1, room"},
            {"group/broadcast", rounds, "KG_THREAD == thread", "KG_THREAD == 0"},
@@ -133,7 +168,10 @@ TEST_P(Inside, AMistakeInAKernelIsCaught) {
            {"cycles/fmul", {"iterations=2"}, "left != 0", "left != UNROLL"},
            {"cycles/fadd", {"iterations=2"}, "left != 0", "left != UNROLL"},
            {"cycles/lds", {"iterations=2"}, "left != 0", "left != UNROLL"},
-           {"memory/stride", {"bytes=64KiB", "stride=3"}, "state += 256 * stride", "state += 256"},
+           {"cycles/lds", {"iterations=61"}, "left = steps", "left = 0"},
+           {"memory/stride", {"bytes=1MiB", "stride=3"}, "state += 256 * stride", "state += 256"},
+           {"memory/stride", padded, ") * stride", ") * (stride % 32)"},
+           {"memory/stride", one_lap, ") * stride", ") * (stride + 32)"},
            {"memory/gather", {"bytes=4KiB"}, "(mask + 1) >> 32", "(mask + 1) >> 33"},
            {"image/filter", {"side=32", "through=buffer"}, "READ(x + 1,", "READ(x,"}}) {
     std::list<std::string> texts;
@@ -145,9 +183,9 @@ TEST_P(Inside, AMistakeInAKernelIsCaught) {
         file.text = text;
       }
     };
-    EXPECT_THAT(
-        failures(fake_device(device(), {.on_build = spoil}), mistake.benchmark, mistake.settings),
-        testing::Not(testing::IsEmpty()))
+    EXPECT_THAT(failures(fake_device(device(), {.on_build = spoil}), mistake.benchmark,
+                         mistake.settings, mistake.loop_alone),
+                testing::Not(testing::IsEmpty()))
         << mistake.benchmark << " with " << mistake.wrong;
   }
 }
@@ -156,12 +194,38 @@ TEST(InsidePlans, WhatMakesNoSenseIsRefusedWithItsReason) {
   const DeviceInfo cpu = Device("cpu").info();
   EXPECT_THAT([&] { work_on(cpu, "group/scan", {"scope=warp"}); }, throws<Unsupported>("no warps"));
   EXPECT_THAT([&] { work_on(cpu, "group/scan", {"type=f32"}); }, throws<Unsupported>("u32 or u64"));
-  EXPECT_THAT([&] { work_on(cpu, "atomic/cas", {"addresses=3"}); },
-              throws<InvalidArgument>("a power of two"));
+  for (const char* setting : {"addresses=3", "addresses=abc"}) {
+    EXPECT_THAT([&] { work_on(cpu, "atomic/cas", {setting}); },
+                throws<InvalidArgument>("must be a power of two"));
+  }
   EXPECT_THAT([&] { work_on(cpu, "atomic/cas", {"addresses=2^20"}); },
               throws<Unsupported>("slots to share"));
   EXPECT_THAT([&] { work_on(cpu, "memory/gather", {"bytes=16"}); },
               throws<Unsupported>("from 4096"));
+  EXPECT_THAT([&] { work_on(cpu, "memory/stride", {"bytes=4KiB", "stride=1024"}); },
+              throws<Unsupported>("at least 33554432 bytes"));
+}
+
+TEST(InsidePlans, AnAxisThatNoQuickRowHasNeedsAPatternOrTheFullSet) {
+  const auto plan = [](bool full) {
+    return run::make_plan({&named("memory/copy"), &named("memory/stride")}, {Device("cpu").info()},
+                          {"stride=2"}, full, false);
+  };
+  EXPECT_THAT([&] { plan(false); }, throws<InvalidArgument>("an axis 'stride'"));
+  EXPECT_EQ(plan(true)[0].rows.back().benchmark, "memory/stride");
+}
+
+TEST(InsidePlans, DefaultRowsPairAcrossGpusOfDifferentSizes) {
+  DeviceInfo small = device::cuda::typical_device(90);
+  DeviceInfo large = small;
+  small.compute_units /= 4;
+  small.memory_bytes = small.max_buffer_bytes = 4 * GiB;
+  large.memory_bytes = large.max_buffer_bytes = 80 * GiB;
+  for (const suites::Benchmark& benchmark : suites::catalog()) {
+    const run::Plan plan = run::make_plan({&benchmark}, {small, large}, {}, false);
+    EXPECT_EQ(case_of(plan[0].rows.at(0), results::DefaultSizes::blank),
+              case_of(plan[1].rows.at(0), results::DefaultSizes::blank));
+  }
 }
 
 TEST(InsidePlans, ReleasedShortPatternsSelectWhatTheyDid) {

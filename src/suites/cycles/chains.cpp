@@ -46,11 +46,13 @@ Chain arithmetic_chain(Instruction instruction, const ChainShape& shape, Chance&
   return chain;
 }
 
-/// The lanes form cycles of 5, 7, 9 and 11, so the values repeat only after 3,465 steps.
+/// The lanes form cycles of these lengths, so the values repeat only after 3,465 steps.
+constexpr std::array<std::uint32_t, 4> lane_cycles{5, 7, 9, 11};
+
 Chain shuffle_chain(const ChainShape& shape, Chance& chance) {
   Chain chain{std::vector<std::uint32_t>(64), std::vector<std::uint32_t>(32)};
   std::generate_n(chain.in.begin(), 32, [&] { return static_cast<std::uint32_t>(chance()); });
-  for (std::uint32_t first = 0; const std::uint32_t length : {5, 7, 9, 11}) {
+  for (std::uint32_t first = 0; const std::uint32_t length : lane_cycles) {
     for (std::uint32_t i = 0; i < length; ++i) {
       chain.in[32 + first + i] = first + (i + 1) % length;
       chain.out[first + i] = chain.in[first + (i + shape.steps) % length];
@@ -115,6 +117,12 @@ Chain tile_chain(const ChainShape& shape, Chance& chance) {
 }
 
 }  // namespace
+
+bool ends_at_its_start(Instruction instruction, std::uint32_t steps) {
+  const auto comes_round = [=](std::uint32_t length) { return steps % length == 0; };
+  if (instruction == Instruction::shuffle) return std::ranges::all_of(lane_cycles, comes_round);
+  return instruction == Instruction::lds && comes_round(places_a_lane);
+}
 
 Chain chain_of(Instruction instruction, const ChainShape& shape, std::uint64_t seed) {
   Chance chance(seed);

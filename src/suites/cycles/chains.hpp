@@ -21,6 +21,9 @@ struct Chain {
   std::vector<std::uint32_t> in, out;
 };
 
+/// Whether the chain's values come round in so many steps. Its check could then not fail.
+bool ends_at_its_start(Instruction instruction, std::uint32_t steps);
+
 Chain chain_of(Instruction instruction, const ChainShape& shape, std::uint64_t seed);
 
 }  // namespace kerngauge::suites::cycles

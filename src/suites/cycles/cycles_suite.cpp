@@ -20,10 +20,12 @@ constexpr std::uint32_t steps_an_iteration = 1024;
 struct Latency {
   [[nodiscard]] bool is_arithmetic() const { return instruction <= Instruction::ffma; }
 
+  [[nodiscard]] std::uint64_t usual_iterations() const { return is_arithmetic() ? 1024 : 256; }
+
   /// Why the device cannot run it, or null if it can.
   [[nodiscard]] const char* obstacle(const DeviceInfo& device) const {
-    if (instruction == Instruction::shuffle && device.compute_capability < 61)
-      return "shuffles are timed only on NVIDIA's GPUs";
+    if (instruction == Instruction::shuffle && !device::takes_ptx(device))
+      return "shuffles are timed only on NVIDIA's GPUs of sm_61 or later";
     if (instruction == Instruction::mma && !has_tensor_cores(TensorType::bf16, device))
       return "this instruction takes an NVIDIA GPU of sm_80 or later";
     if (instruction == Instruction::ffma && !device::runs_kernels(device) &&
@@ -37,9 +39,11 @@ struct Latency {
     const unsigned warp = device.is_gpu ? 32 : 1;
     const unsigned threads =
         instruction == Instruction::barrier ? block_threads(device, shape_from(params), 256) : warp;
+    auto steps =
+        static_cast<std::uint32_t>(steps_an_iteration * results::number(params, "iterations"));
+    if (ends_at_its_start(instruction, steps)) steps += steps_an_iteration;
     // A processor's OpenCL compiler takes seconds over many barriers.
-    return {threads,
-            static_cast<std::uint32_t>(steps_an_iteration * results::number(params, "iterations")),
+    return {threads, steps,
             device.is_gpu                         ? steps_an_iteration
             : instruction == Instruction::barrier ? 2
                                                   : 16};
@@ -58,11 +62,16 @@ struct Latency {
 
   [[nodiscard]] measure::Work work(const DeviceInfo& device, const Params& params) const {
     if (const char* why = obstacle(device)) throw Unsupported(why);
-    return {.amount = static_cast<double>(shape(device, params).steps),
-            .unit = "op/s",
-            .launch = launch(device, params),
-            .hot_cache = true,
-            .is_latency = true};
+    measure::Work work{.amount = static_cast<double>(shape(device, params).steps),
+                       .unit = "op/s",
+                       .launch = launch(device, params),
+                       .hot_cache = true,
+                       .is_latency = true};
+    // On a GPU, a launch's few microseconds are about 1% of a chain of that length.
+    if (results::number(params, "iterations") < usual_iterations() / 8)
+      work.warnings.emplace_back(
+          "the launch's own time is a part of so short a chain's; raise iterations");
+    return work;
   }
 
   [[nodiscard]] std::unique_ptr<measure::Workload> prepare(const Device& device,
@@ -98,7 +107,7 @@ Benchmark declare(const Latency& latency) {
       .summary = latency.summary,
       .axes = {{.name = "iterations",
                 .most = 1U << 14,
-                .fallback = always(std::uint64_t{latency.is_arithmetic() ? 1024U : 256U})}},
+                .fallback = always(latency.usual_iterations())}},
       .work = std::bind_front(&Latency::work, latency),
       .prepare = std::bind_front(&Latency::prepare, latency),
       .on = latency.is_arithmetic() ? On::any : On::kernels,

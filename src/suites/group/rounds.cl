@@ -1,6 +1,10 @@
 // Each thread takes part in one collective after another, and each result goes into the next. Bound
 // by the shuffles, and in a block by its barrier. KIND numbers the enum of collective.hpp.
 //
+// A round is one of a Feistel network, which can be undone whatever the collective is. So the
+// values never settle, and a round that is left out shows at the end. A broadcast's source is a
+// constant in each of a turn's eight rounds, so that no instruction is spent on it.
+//
 // With BY_DRIVER these are OpenCL's own functions, and a sub-group stands for a warp.
 
 #if !BY_DRIVER
@@ -46,12 +50,13 @@ KG_KERNEL group_rounds(KG_GLOBAL const u8* in, u64 in_at, KG_GLOBAL u8* out, u64
   KG_LOCAL Value* const totals = (KG_LOCAL Value*)pool;
   if (KG_GROUP == 0 && KG_THREAD == 0) *(KG_GLOBAL u32*)(width + width_at) = WIDTH;
   for (u64 first = (u64)KG_GROUP * KG_BLOCK; first < count; first += (u64)KG_GROUPS * KG_BLOCK) {
-    const Value key = ((KG_GLOBAL const Value*)(in + in_at))[first + KG_THREAD];
+    Value key = ((KG_GLOBAL const Value*)(in + in_at))[first + KG_THREAD];
     Value x = key;
     KG_ROLLED for (u32 done = 0; done < rounds; done += 8) {
-      KG_UNROLL_ON_GPU for (u32 i = 0; i < 8; ++i) x +=
-          collective(x, (done + i) % (WIDTH + (WIDTH == 0)), totals + i % 2 * 32, totals + 64) ^
-          key;
+      KG_UNROLL_ON_GPU for (u32 i = 0; i < 8; ++i) {
+        key += collective(x, 37 * i % (WIDTH + (WIDTH == 0)), totals + i % 2 * 32, totals + 64);
+        x ^= key;
+      }
     }
     ((KG_GLOBAL Value*)(out + out_at))[first + KG_THREAD] = x;
   }

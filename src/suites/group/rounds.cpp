@@ -49,7 +49,7 @@ struct Rounds {
 
 /// The values of one group, after all the rounds.
 template <class Type>
-std::vector<Type> after_rounds(const Rounds& plan, const std::vector<Type>& keys, auto combine) {
+std::vector<Type> after_rounds(const Rounds& plan, std::vector<Type> keys, auto combine) {
   std::vector<Type> values = keys;
   std::vector<Type> results(keys.size());
   for (std::uint32_t round = 0; round < plan.rounds; ++round) {
@@ -59,11 +59,14 @@ std::vector<Type> after_rounds(const Rounds& plan, const std::vector<Type>& keys
       std::ranges::fill(results,
                         std::accumulate(values.begin() + 1, values.end(), values[0], combine));
     } else if (plan.collective.kind == Kind::broadcast) {
-      std::ranges::fill(results, values[round % values.size()]);
+      std::ranges::fill(results, values[std::size_t{37} * (round % 8) % values.size()]);
     } else {
       results = values;
     }
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] += results[i] ^ keys[i];
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      keys[i] += results[i];
+      values[i] ^= keys[i];
+    }
   }
   return values;
 }
@@ -72,10 +75,13 @@ std::vector<Type> after_rounds(const Rounds& plan, const std::vector<Type>& keys
 
 measure::Work rounds_work(Kind kind, const DeviceInfo& device, const Params& params) {
   const Rounds plan(kind, device, params);
-  return {.amount = static_cast<double>(plan.count) * plan.rounds,
-          .unit = "op/s",
-          .launch = plan.launch,
-          .hot_cache = true};
+  measure::Work work{.amount = static_cast<double>(plan.count) * plan.rounds,
+                     .unit = "op/s",
+                     .launch = plan.launch,
+                     .hot_cache = true};
+  if (!plan.in_block && !results::says(params, "by", "driver") && !device::takes_ptx(device))
+    work.notes.emplace_back("values pass through local memory, not by shuffles");
+  return work;
 }
 
 std::unique_ptr<measure::Workload> prepare_rounds(Kind kind, const Device& device,
@@ -85,10 +91,13 @@ std::unique_ptr<measure::Workload> prepare_rounds(Kind kind, const Device& devic
   const Buffer told(device, sizeof(std::uint32_t));
   ops::enqueue(Stream::default_of(device), plan.launch, told, told, told, std::uint64_t{0}, 0U);
   const auto width = system::value_at<std::uint32_t>(told.download().data());
-  if (width == 0 || plan.launch.program.block % width != 0) {
-    throw Unsupported(fmt::format("the driver has no {} functions for a block of this size",
-                                  plan.in_block ? "work-group" : "sub-group"));
+  if (width == 0) {
+    throw Unsupported(
+        fmt::format("the driver has no {} functions", plan.in_block ? "work-group" : "sub-group"));
   }
+  if (plan.launch.program.block % width != 0)
+    throw Unsupported(
+        fmt::format("the driver's functions need a block that is a multiple of {}", width));
 
   const std::uint64_t group_bytes = std::uint64_t{width} * plan.collective.value_bytes;
   const auto expected = [=](std::uint64_t /*first*/, ConstByteSpan in, ByteSpan out) {

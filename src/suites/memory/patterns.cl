@@ -39,7 +39,8 @@ KG_KERNEL read_pattern(KG_GLOBAL const u8* in, u64 in_at, KG_GLOBAL u8* out, u64
         state = state * 1664525 + 1013904223;
         sum += words_of(table[(u64)state * (mask + 1) >> 32]);
 #elif SHARED
-        sum += words_of(table[(state & mask) + 32 * i]);
+        // A thread goes round the table, so a plain sum would not show where it began.
+        sum = sum * (i == 4 ? 3 : 1) + words_of(table[(state & mask) + 32 * i]);
         if (i == 7) state += 8 * 32;
 #else
         sum += words_of(table[state & mask]);

@@ -15,6 +15,8 @@ namespace kerngauge::suites {
 namespace {
 
 constexpr std::uint32_t row_threads = 256;
+/// What a read of one element takes up in a cache, on most devices.
+constexpr std::uint64_t cached_bytes = 64;
 /// In shared memory, threads that lie this far apart read the same.
 constexpr std::uint32_t distinct_threads = 1024;
 
@@ -36,10 +38,13 @@ struct Pattern {
     const std::uint64_t busy =
         std::uint64_t{device.compute_units} * (device.is_gpu ? 2048 : row_threads);
     loads = shared ? (device.is_gpu ? 4096 : 256) : gathers ? (device.is_gpu ? 128 : 1024) : 32;
-    threads = static_cast<std::uint32_t>(
-        shared || gathers
-            ? busy
-            : round_up(divide_up(bytes / access, std::uint64_t{stride} * loads), row_threads));
+    // In a smaller table, threads that should lie apart would wrap round to the same places.
+    const std::uint64_t reach = std::uint64_t{shared ? 32 : row_threads * loads} * stride * access;
+    if (!gathers && bytes < reach) {
+      throw Unsupported(
+          fmt::format("this stride needs a table of at least {} bytes", std::bit_ceil(reach)));
+    }
+    threads = static_cast<std::uint32_t>(shared || gathers ? busy : bytes / reach * row_threads);
 
     const ops::Shape shape = shape_from(params);
     const unsigned block = block_threads(device, shape, 256);
@@ -70,6 +75,7 @@ struct Pattern {
                        stride;
       const std::uint64_t place =
           gathers ? random * (bytes / access) >> 32 : (offset + strided) & mask();
+      if (shared && !gathers && k % 8 == 4) sum *= 3;
       for (std::uint32_t w = 0; w < access / 4; ++w) sum += table[place * (access / 4) + w];
     }
     return sum;
@@ -121,15 +127,20 @@ struct Pattern {
 /// waste.
 measure::Work pattern_work(bool gathers, const DeviceInfo& device, const Params& params) {
   Pattern pattern(gathers, device, params);
-  const double wanted = static_cast<double>(pattern.threads) * pattern.loads * pattern.access;
+  const std::uint64_t reads = std::uint64_t{pattern.threads} * pattern.loads;
+  const auto wanted = static_cast<double>(reads * pattern.access);
   const bool rereads = gathers && pattern.bytes < 4 * std::max(device.cache_bytes, device.l3_bytes);
   if (pattern.shared) pattern.launch.cost.look_ups = wanted / 4;
   if (!pattern.shared && !rereads) pattern.launch.cost.memory_bytes = wanted;
-  return {.amount = wanted,
-          .unit = "B/s",
-          .launch = pattern.launch,
-          .hot_cache = pattern.shared || rereads,
-          .wants_clean_cache = device::runs_kernels(device)};
+  measure::Work work{.amount = wanted,
+                     .unit = "B/s",
+                     .launch = pattern.launch,
+                     .hot_cache = pattern.shared || rereads,
+                     .wants_clean_cache = device::runs_kernels(device),
+                     .footprint = std::min(pattern.bytes, reads * cached_bytes)};
+  if (pattern.bytes != results::number(params, "bytes"))
+    work.notes.push_back(fmt::format("the table has {} bytes", pattern.bytes));
+  return work;
 }
 
 std::unique_ptr<measure::Workload> prepare_pattern(bool gathers, const Device& device,
