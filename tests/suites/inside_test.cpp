@@ -115,7 +115,7 @@ TEST_P(Inside, TheDriversOwnFunctionsAreRightOrSaidToBeMissing) {
 
 TEST_P(AnyInside, PatternsAreRightAtEachWidth) {
   EXPECT_RIGHT("memory/gather", {"bytes=8KiB", "access=4,16"});
-  EXPECT_RIGHT("memory/stride", {"bytes=8MiB", "access=4,16", "stride=1,33", "offset=5"});
+  EXPECT_RIGHT("memory/stride", {"bytes=2MiB", "access=4,16", "stride=1,21,33", "offset=5"});
   if (GetParam() == "cpu") return;
   EXPECT_RIGHT("memory/gather", {"space=shared", "bytes=8KiB", "access=4,16"});
   EXPECT_RIGHT("memory/stride", {"space=shared", "access=4,16", "stride=1,31", "offset=5"});
@@ -203,7 +203,7 @@ TEST(InsidePlans, WhatMakesNoSenseIsRefusedWithItsReason) {
   EXPECT_THAT([&] { work_on(cpu, "memory/gather", {"bytes=16"}); },
               throws<Unsupported>("from 4096"));
   EXPECT_THAT([&] { work_on(cpu, "memory/stride", {"bytes=4KiB", "stride=1024"}); },
-              throws<Unsupported>("at least 33554432 bytes"));
+              throws<Unsupported>("at least 8388608 bytes"));
 }
 
 TEST(InsidePlans, AnAxisThatNoQuickRowHasNeedsAPatternOrTheFullSet) {

@@ -37,7 +37,14 @@ struct Pattern {
       throw Unsupported(fmt::format("this table has from 4096 to {} bytes", most));
     const std::uint64_t busy =
         std::uint64_t{device.compute_units} * (device.is_gpu ? 2048 : row_threads);
-    loads = shared ? (device.is_gpu ? 4096 : 256) : gathers ? (device.is_gpu ? 128 : 1024) : 32;
+    if (shared) {
+      loads = device.is_gpu ? 4096 : 256;
+    } else if (gathers) {
+      loads = device.is_gpu ? 128 : 1024;
+    } else {
+      const auto rows = static_cast<std::uint32_t>(bytes / access / stride / row_threads);
+      loads = std::clamp(rows / 8 * 8, 8U, 32U);
+    }
     // In a smaller table, threads that should lie apart would wrap round to the same places.
     const std::uint64_t reach = std::uint64_t{shared ? 32 : row_threads * loads} * stride * access;
     if (!gathers && bytes < reach) {
