@@ -30,10 +30,9 @@ Settings parse_settings(const std::vector<std::string>& texts) {
 }
 
 void check_axes_exist(const Settings& settings, const Benchmarks& benchmarks,
-                      const std::vector<DeviceInfo>& devices, bool full, bool named) {
+                      const std::vector<DeviceInfo>& devices, bool named) {
   std::set<std::string> names;
   for (const Benchmark* benchmark : benchmarks) {
-    if (!named && !full && !benchmark->is_quick) continue;
     for (const Axis& axis : benchmark->axes) {
       const auto has_it = [&](const DeviceInfo& device) {
         return axis.exists_on(device) && (named || benchmark->runs_on(device));
@@ -162,13 +161,15 @@ std::vector<results::Row> rows_of(const Benchmark& benchmark, const DeviceInfo& 
 Plan make_plan(const Benchmarks& benchmarks, const std::vector<DeviceInfo>& devices,
                const std::vector<std::string>& settings, bool full, bool named) {
   const Settings parsed = parse_settings(settings);
-  check_axes_exist(parsed, benchmarks, devices, full, named);
+  Benchmarks chosen = benchmarks;
+  if (!named && !full) std::erase_if(chosen, std::not_fn(&Benchmark::is_quick));
+  check_axes_exist(parsed, chosen, devices, named);
   Plan plan;
   std::size_t count = 0;
   for (const DeviceInfo& device : devices) {
     auto& rows = plan.emplace_back(DevicePlan{.device = device}).rows;
-    for (const Benchmark* benchmark : benchmarks) {
-      if (!named && (!benchmark->exists_on(device) || !(benchmark->is_quick || full))) continue;
+    for (const Benchmark* benchmark : chosen) {
+      if (!named && !benchmark->exists_on(device)) continue;
       auto own = rows_of(*benchmark, device, parsed, full, named);
       check_row_count(count += own.size());
       std::ranges::move(own, std::back_inserter(rows));
