@@ -78,6 +78,11 @@ TEST_P(Inside, GroupsAreRightInWideValuesAndForMinima) {
                {"scope=warp", "type=u32,u64", "op=min", "bytes=4KiB", "iterations=2"});
 }
 
+TEST_P(Inside, AdditionsThatMoveThroughTheCountersAreRightAfterAnyNumberOfThem) {
+  EXPECT_RIGHT("atomic/fetch-add", {"space=device", "result=used", "addresses=64,4096",
+                                    "iterations=1,2,7,22,300", "block=96", "grid=9"});
+}
+
 TEST_P(Inside, TheLoopAloneIsRight) {
   EXPECT_RIGHT("group/broadcast", {"scope=warp", "type=u32,u64", "bytes=1KiB"}, true);
 }
@@ -148,6 +153,7 @@ TEST_P(Inside, AMistakeInAKernelIsCaught) {
   const Words rounds{"scope=block", "bytes=1KiB", "iterations=1"};
   const Words array{"scope=device", "bytes=100000", "block=64"};
   const Words counters{"space=device", "addresses=4", "iterations=3", "grid=2"};
+  const Words moving{"space=device", "result=used", "iterations=6", "grid=2"};
   const Words long_rounds{"scope=warp", "bytes=1KiB", "iterations=64"};
   const Words padded{"space=shared", "stride=33"};
   const Words one_lap{"space=shared", "bytes=4KiB", "access=16", "stride=8"};
@@ -160,7 +166,9 @@ TEST_P(Inside, AMistakeInAKernelIsCaught) {
            {"group/broadcast", rounds, "KG_THREAD == thread", "KG_THREAD == 0"},
            {"group/reduce", array, "+ v < count", "+ v + 1 < count"},
            {"group/scan", array, "*earlier_tiles = before", "*earlier_tiles = 0"},
-           {"atomic/fetch-add", counters, "left != 0", "left != 1"},
+           {"atomic/fetch-add", counters, "done < attempts", "done + 1 < attempts"},
+           {"atomic/fetch-add", moving, "done * STEP", "done / 2 * STEP"},
+           {"atomic/fetch-add", moving, "2 * old[s]", "0"},
            {"atomic/fetch-add", counters, "& (addresses - 1)", "& (addresses - 2)"},
            {"atomic/cas", counters, "old[s] == seen[s]", "true"},
            {"atomic/cas", counters, "2 * old[s]", "0"},

@@ -1,10 +1,11 @@
-// Each of `slots` slots adds its own addend to counter slot % addresses, again and again. A thread
-// has four slots, so that it has several operations in flight. Bound by the atomic units.
+// Each slot adds its own addend to a counter, again and again. It starts at counter slot %
+// addresses, and moves on by STEP counters each time. A thread has four slots, so that it has
+// several operations in flight. Bound by the atomic units.
 //
 // With SHARED, each block has counters of its own in shared memory, and stores them at its end.
 // With SWAPS, an attempt is a compare-and-swap against the value that the slot saw last. With
-// FETCHES, a slot sums (old + addend)^2 - old^2 over its additions, which for all the slots of a
-// counter must come to its square.
+// FETCHES, a slot sums (old + addend)^2 - old^2 over its additions, which for all the additions
+// to a counter must come to its square.
 
 #define THREAD_SLOTS 4
 
@@ -25,13 +26,13 @@ KG_KERNEL atomics(KG_GLOBAL const u8* addends, u64 addends_at, KG_GLOBAL u8* cou
   KG_BARRIER();
 #define COUNTER(s) (own + ((KG_THREAD + (s) * KG_BLOCK) & (addresses - 1)))
 #else
-#define COUNTER(s) (stored + ((first + (s) * KG_BLOCK) & (addresses - 1)))
+#define COUNTER(s) (stored + ((first + (s) * KG_BLOCK + done * STEP) & (addresses - 1)))
 #endif
   u32 addend[THREAD_SLOTS], seen[THREAD_SLOTS] = {0}, added[THREAD_SLOTS] = {0},
                             squares[THREAD_SLOTS] = {0};
   KG_UNROLL for (int s = 0; s < THREAD_SLOTS; ++s) addend[s] =
       ((KG_GLOBAL const u32*)(addends + addends_at))[first + s * KG_BLOCK];
-  KG_ROLLED for (u32 left = attempts; left != 0; --left) {
+  KG_ROLLED for (u32 done = 0; done < attempts; ++done) {
     u32 old[THREAD_SLOTS];
     KG_UNROLL for (int s = 0; s < THREAD_SLOTS; ++s) {
       old[s] = SWAPS ? atomic_cmpxchg(COUNTER(s), seen[s], seen[s] + addend[s])

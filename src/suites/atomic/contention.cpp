@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <kerngauge/error.hpp>
+#include <numeric>
 
 #include "measure/guarded_buffer.hpp"
 #include "measure/random_data.hpp"
@@ -20,6 +21,11 @@ namespace kerngauge::suites::atomic {
 namespace {
 
 constexpr std::uint64_t thread_slots = 4;
+/// Additions in device memory move on by 129 lines. A warp that keeps to the same lines is a fifth
+/// slower, although no other warp touches them.
+constexpr std::uint32_t moving_step = 129 * 32;
+
+using Words = std::vector<std::uint32_t>;
 
 /// atomic.cl's two words for a slot.
 struct Tally {
@@ -49,6 +55,7 @@ struct Contention {
         addresses(static_cast<std::uint32_t>(results::number(params, "addresses"))),
         attempts(static_cast<std::uint32_t>(results::number(params, "iterations") *
                                             (device::runs_kernels(device) ? 1 : 1024))),
+        step(device::runs_kernels(device) && !swaps && !is_shared(params) ? moving_step : 0),
         spacing(device::runs_kernels(device) ? 1 : 32) {
     if (addresses > std::bit_ceil(together))
       throw Unsupported(fmt::format("there are only {} slots to share these counters", together));
@@ -57,15 +64,40 @@ struct Contention {
     launch = {
         {.entry = "atomics",
          .files = {embedded::suites_atomic_atomic},
-         .macros = {{"SHARED", is_shared(params)}, {"SWAPS", swaps}, {"FETCHES", fetches}},
+         .macros = {{"SHARED", is_shared(params)},
+                    {"SWAPS", swaps},
+                    {"FETCHES", fetches},
+                    {"STEP", step}},
          .block = block,
          .pool_bytes = is_shared(params) ? static_cast<unsigned>(4 * std::bit_ceil(together)) : 0},
         static_cast<unsigned>(slots / thread_slots / block)};
   }
 
   [[nodiscard]] std::uint64_t counters() const { return slots / together * addresses; }
+  /// The counter at which a slot starts.
   [[nodiscard]] std::uint64_t counter_of(std::uint64_t slot) const {
     return slot / together * addresses + slot % together % addresses;
+  }
+  /// A circuit is all the counters that a slot can reach from this one. The lowest names it.
+  [[nodiscard]] std::uint64_t circuit_of(std::uint64_t counter) const {
+    return counter / addresses * addresses + counter % std::gcd(step, addresses);
+  }
+
+  /// The counters after all the attempts of plain additions, given them after the first. It doubles
+  /// the number of attempts at each turn.
+  [[nodiscard]] Words after_all_attempts(const Words& first) const {
+    const auto plus_later = [&](Words sums, const Words& later, std::uint64_t delay) {
+      for (std::uint64_t i = 0, within = addresses - 1; i < later.size(); ++i)
+        sums[(i & ~within) | ((i + delay * step) & within)] += later[i];
+      return sums;
+    };
+    Words sums = first;
+    for (std::uint32_t bit = std::bit_floor(attempts) / 2; bit != 0; bit /= 2) {
+      const std::uint32_t done = attempts / bit;
+      sums = plus_later(sums, sums, done / 2);
+      if (done % 2 != 0) sums = plus_later(std::move(sums), first, done - 1);
+    }
+    return sums;
   }
 
   /// What `cpu` runs in place of the kernel.
@@ -90,7 +122,7 @@ struct Contention {
 
   bool swaps, fetches;
   std::uint64_t slots, together;
-  std::uint32_t addresses, attempts;
+  std::uint32_t addresses, attempts, step;
   /// In words. A processor's counters lie in cache lines of their own, or they would all contend.
   std::uint64_t spacing;
   device::Launch launch;
@@ -114,35 +146,43 @@ class ContentionWorkload final : public measure::Workload {
 
   results::Check check(const Stream& stream) override {
     stream.finish();
-    std::vector<std::uint32_t> got(plan_.spacing * plan_.counters());
+    Words got(plan_.spacing * plan_.counters());
     std::vector<Tally> tallies(plan_.slots);
     counters_.data().download(system::writable_bytes_of(got));
     tallies_.data().download(system::writable_bytes_of(tallies));
 
+    Words sums(plan_.counters());
     std::vector<Account> accounts(plan_.counters());
     added_ = 0;
     for (std::uint64_t slot = 0; slot < plan_.slots; ++slot) {
       const auto [added, squares] = tallies[slot];
-      Account& account = accounts[plan_.counter_of(slot)];
-      account.sum += addends_[slot] * (plan_.swaps ? added : plan_.attempts);
+      const std::uint64_t counter = plan_.counter_of(slot);
+      sums[counter] += addends_[slot] * (plan_.swaps ? added : 1);
+      Account& account = accounts[plan_.circuit_of(counter)];
       account.squares += squares;
       account.added += added;
       account.has_slots = true;
       account.is_possible &= plan_.swaps ? added <= plan_.attempts : added == plan_.attempts;
       added_ += added;
     }
+    if (!plan_.swaps) sums = plan_.after_all_attempts(sums);
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      accounts[plan_.circuit_of(i)].right_squares += sums[i] * sums[i];
+
     results::Check check{.reference = "the laws that any order of the additions obeys",
-                         .checked = accounts.size(),
-                         .total = accounts.size()};
+                         .checked = sums.size(),
+                         .total = sums.size()};
     check.stray_bytes = counters_.stray_bytes() + tallies_.stray_bytes();
-    for (std::size_t i = 0; i < accounts.size(); ++i) {
+    for (std::size_t i = 0; i < sums.size(); ++i) {
       const std::uint32_t counter = got[plan_.spacing * i];
-      if (balances(accounts[i], counter) || ++check.wrong > results::Check::most_mismatches)
+      const Account& account = accounts[plan_.circuit_of(i)];
+      if ((counter == sums[i] && balances(account)) ||
+          ++check.wrong > results::Check::most_mismatches)
         continue;
       check.mismatches.push_back(
-          {static_cast<std::int64_t>(i), fmt::format("{} additions", accounts[i].added),
-           fmt::format("{:#x}, squared {:#x}", accounts[i].sum, accounts[i].squares),
-           fmt::format("{:#x}, squared {:#x}", counter, counter * counter)});
+          {static_cast<std::int64_t>(i), fmt::format("{} additions", account.added),
+           fmt::format("{:#x}, squares {:#x}", sums[i], plan_.fetches ? account.right_squares : 0),
+           fmt::format("{:#x}, squares {:#x}", counter, account.squares)});
     }
     return check;
   }
@@ -155,16 +195,16 @@ class ContentionWorkload final : public measure::Workload {
   }
 
  private:
-  /// What the slots of one counter say that they did.
+  /// What the slots of one circuit say that they did, beside the sum of its counters' squares.
   struct Account {
-    std::uint32_t sum = 0, squares = 0;
+    std::uint32_t squares = 0, right_squares = 0;
     std::uint64_t added = 0;
     bool has_slots = false, is_possible = true;
   };
 
   /// An odd addend shows each addition, however many there are.
-  static std::vector<std::uint32_t> odd_addends(std::uint64_t count, std::uint64_t seed) {
-    std::vector<std::uint32_t> addends(count);
+  static Words odd_addends(std::uint64_t count, std::uint64_t seed) {
+    Words addends(count);
     measure::random_fill(seed, measure::Use::input, 0, system::writable_bytes_of(addends));
     for (std::uint32_t& addend : addends) addend |= 1;
     return addends;
@@ -172,14 +212,13 @@ class ContentionWorkload final : public measure::Workload {
 
   /// A swap fails only if another has succeeded since the last attempt. So a counter has at least
   /// as many additions as one slot has attempts.
-  [[nodiscard]] bool balances(const Account& account, std::uint32_t counter) const {
-    return account.is_possible && counter == account.sum &&
-           (!plan_.fetches || counter * counter == account.squares) &&
+  [[nodiscard]] bool balances(const Account& account) const {
+    return account.is_possible && (!plan_.fetches || account.squares == account.right_squares) &&
            (!account.has_slots || account.added >= plan_.attempts);
   }
 
   Contention plan_;
-  std::vector<std::uint32_t> addends_;
+  Words addends_;
   Buffer on_device_;
   measure::GuardedBuffer counters_, tallies_;
   std::uint64_t added_ = 0;
