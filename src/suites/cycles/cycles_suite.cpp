@@ -34,6 +34,13 @@ struct Latency {
     return nullptr;
   }
 
+  /// Compilers take seconds over many barriers on a processor, and over many loads on a GPU. A
+  /// load takes long enough to hide the loop's own instructions.
+  [[nodiscard]] std::uint32_t unroll_on(const DeviceInfo& device) const {
+    if (!device.is_gpu) return instruction == Instruction::barrier ? 2 : 16;
+    return instruction == Instruction::lds ? 256 : steps_an_iteration;
+  }
+
   [[nodiscard]] ChainShape shape(const DeviceInfo& device, const Params& params) const {
     // A processor would run a warp's threads one after another.
     const unsigned warp = device.is_gpu ? 32 : 1;
@@ -42,11 +49,7 @@ struct Latency {
     auto steps =
         static_cast<std::uint32_t>(steps_an_iteration * results::number(params, "iterations"));
     if (ends_at_its_start(instruction, steps)) steps += steps_an_iteration;
-    // A processor's OpenCL compiler takes seconds over many barriers.
-    return {threads, steps,
-            device.is_gpu                         ? steps_an_iteration
-            : instruction == Instruction::barrier ? 2
-                                                  : 16};
+    return {threads, steps, unroll_on(device)};
   }
 
   [[nodiscard]] device::Launch launch(const DeviceInfo& device, const Params& params) const {
