@@ -3,13 +3,14 @@
 #include <memory>
 
 #include "measure/random_data.hpp"
+#include "system/memory.hpp"
 #include "system/stopwatch.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::measure {
 namespace {
 
-constexpr Seconds long_enough{0.01};
+constexpr Seconds long_enough{0.005};
 constexpr std::uint64_t most_bytes = 256 * MiB;
 constexpr int timed_repeats = 3;
 
@@ -22,7 +23,7 @@ class Prefix {
         most_(reference.items_in(most_bytes)),
         in_size_(reference.input.bytes(0, most_)),
         out_size_(reference.output.bytes(0, most_)),
-        memory_(std::make_unique_for_overwrite<std::uint8_t[]>(in_size_ + out_size_)) {}
+        memory_(system::host_bytes(in_size_ + out_size_)) {}
 
   /// The best of a few runs over enough items, which is kind to the CPU.
   std::pair<std::uint64_t, Seconds> best_time(unsigned threads) {
@@ -73,7 +74,7 @@ class Prefix {
   std::uint64_t ready_ = 0;
   std::size_t in_size_;
   std::size_t out_size_;
-  std::unique_ptr<std::uint8_t[]> memory_;
+  std::shared_ptr<std::uint8_t> memory_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "measure/random_data.hpp"
+#include "system/memory.hpp"
 #include "system/text.hpp"
 #include "system/threads.hpp"
 
@@ -29,7 +30,7 @@ results::Check compare_piece(const Reference& reference, std::uint64_t seed, std
                              std::uint64_t count, ConstByteSpan got) {
   const std::uint64_t size = reference.input.bytes(first, count);
   // A long item's pages are first touched by the threads that fill it.
-  const auto room = std::make_unique_for_overwrite<std::uint8_t[]>(reference.operands * size);
+  const auto room = system::host_bytes(reference.operands * size);
   const ByteSpan input(room.get(), reference.operands * size);
   Bytes expected(got.size());
   const auto operand = [&](unsigned index) { return input.subspan(index * size, size); };

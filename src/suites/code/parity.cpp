@@ -8,6 +8,7 @@
 
 #include "measure/random_data.hpp"
 #include "system/bytes.hpp"
+#include "system/memory.hpp"
 #include "system/sizes.hpp"
 #include "system/stopwatch.hpp"
 #include "system/threads.hpp"
@@ -113,8 +114,8 @@ results::Baseline time_isal(std::size_t k, std::size_t targets, std::uint64_t le
   constexpr Seconds long_enough{0.02};
   const std::uint64_t timed = std::min(length, 256 * MiB / (k + targets) / (4 * KiB) * (4 * KiB));
   const std::size_t size = (k + targets) * timed;
-  const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(size + 64);
-  const ByteSpan shards(memory.get() + -reinterpret_cast<std::uintptr_t>(memory.get()) % 64, size);
+  const auto memory = system::host_bytes(size);
+  const ByteSpan shards(memory.get(), size);
   system::in_parallel(size, MiB, [&](std::uint64_t first, std::uint64_t count) {
     measure::random_fill(0, measure::Use::input, first, shards.subspan(first, count));
   });

@@ -17,6 +17,7 @@
 #include "suites/memory/memory_simd.hpp"
 #include "suites/memory/native_caches.hpp"
 #include "suites/twins.hpp"
+#include "system/memory.hpp"
 #include "system/threads.hpp"
 
 namespace kerngauge::suites {
@@ -197,7 +198,9 @@ std::unique_ptr<measure::Workload> prepare_chase(const Device& device, const Par
   for (std::uint64_t line = 0; line < lines; ++line)
     cycle->places.push_back(static_cast<std::uint32_t>(line * line_bytes));
   std::shuffle(cycle->places.begin(), cycle->places.end(), std::mt19937_64(seed));
-  Bytes set(in.size());
+  const auto memory = system::host_bytes(in.size());
+  const ByteSpan set(memory.get(), in.size());
+  std::ranges::fill(set, 0);
   for (std::uint64_t i = 0; i < lines; ++i)
     std::memcpy(&set[cycle->places[i]], &cycle->places[(i + 1) % lines], 4);
   in.upload(set);
