@@ -41,7 +41,7 @@ ExitStatus compile_command(const suites::Catalog& catalog, const Arguments& argu
   for (const auto& plan : run::make_plan(benchmarks, devices, arguments.settings, arguments.full)) {
     auto programs = run::programs_of(catalog, plan.device, plan.rows);
     programs.push_back(device::cuda::gate_program());
-    system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
+    system::in_turns(programs.size(), [&](std::uint64_t i) {
       const Stopwatch watch;
       const auto binary = Nvrtc::newest().compile(programs[i], plan.device);
       if (!binary.stored) {

@@ -97,7 +97,7 @@ void compile_ahead(const suites::Catalog& catalog, const Device& device,
   const auto programs = programs_of(catalog, device.info(), rows);
   std::atomic<std::size_t> done = 0;
   std::future<void> compiling = std::async(std::launch::async, [&] {
-    system::in_parallel(programs.size(), 1, [&](std::uint64_t i, std::uint64_t /*one*/) {
+    system::in_turns(programs.size(), [&](std::uint64_t i) {
       try {
         device.backend().kernel(programs[i]);
       } catch (const Error&) {

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "system/cgroup.hpp"
 #include "system/forks.hpp"
@@ -51,6 +52,13 @@ void in_parallel(std::uint64_t count, std::uint64_t piece,
   // Never destroyed, so that a static object's destructor may still call the library.
   static auto& within_quota = *new tbb::task_arena(static_cast<int>(thread_count()));
   within_quota.execute(share_out);
+}
+
+void in_turns(std::uint64_t count, const std::function<void(std::uint64_t)>& work) {
+  std::atomic<std::uint64_t> next = 0;
+  in_parallel(std::min<std::uint64_t>(count, threads_at_hand()), 1, [&](auto... /*piece*/) {
+    for (std::uint64_t i = next++; i < count; i = next++) work(i);
+  });
 }
 
 void on_threads(unsigned threads, const std::function<void()>& action) {

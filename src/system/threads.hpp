@@ -17,6 +17,10 @@ unsigned threads_at_hand();
 void in_parallel(std::uint64_t count, std::uint64_t piece,
                  const std::function<void(std::uint64_t first, std::uint64_t size)>& work);
 
+/// Calls `work(i)` in parallel for each i under `count`. A free thread takes the lowest that is
+/// left, which suits long jobs of uneven length.
+void in_turns(std::uint64_t count, const std::function<void(std::uint64_t i)>& work);
+
 /// Calls `action`, within which `in_parallel` uses no more threads than these.
 void on_threads(unsigned threads, const std::function<void()>& action);
 
