@@ -104,6 +104,11 @@ CLI::App& add_run(CLI::App& app, Arguments& arguments) {
   add_devices(command, arguments);
   add_sweep(command, arguments);
   add_measuring(command, arguments.options);
+  const CLI::Option* const min_time = command.get_option("--min-time")
+                                          ->description(
+                                              "Sample each row for at least this long; default: "
+                                              "200ms, or 20ms at a GPU's full clock");
+  command.callback([&, min_time] { arguments.options.may_end_early = min_time->empty(); });
   add_outputs(command, arguments);
   return command;
 }
@@ -274,6 +279,7 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   worker->add_option("--spec", arguments.tuning.spec);
   worker->add_option("--fingerprint", fingerprint);
   worker->add_flag("--unchecked", arguments.options.unchecked);
+  worker->add_flag("--may-end-early", arguments.options.may_end_early);
   add_measuring(*worker, arguments.options);
 
   if (!parse(app, argc, argv, true)) return all_well;

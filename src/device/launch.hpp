@@ -24,6 +24,8 @@ enum class Unit : std::uint8_t {
   carryless
 };
 
+constexpr bool is_tensor(Unit unit) { return unit >= Unit::tensor_32 && unit <= Unit::tensor_bit; }
+
 /// The least work that the algorithm must do. The measuring code turns it into a limit.
 struct Cost {
   double look_ups = 0;       ///< Four-byte reads of shared memory that depend on the data.

@@ -24,6 +24,8 @@ struct Options {
   bool unchecked = false;
   /// Time by the host's clock, because other rows of the sweep had to be.
   bool host_clock = false;
+  /// A kernel's row may end after a tenth of `min_time`, if its GPU has kept its full clock.
+  bool may_end_early = false;
 };
 
 }  // namespace kerngauge::measure

@@ -2,6 +2,10 @@
 
 #include <cstring>
 
+#include "measure/baseline.hpp"
+#include "measure/random_data.hpp"
+#include "system/threads.hpp"
+
 namespace kerngauge::measure {
 namespace {
 
@@ -36,6 +40,24 @@ Reference repeating(std::string name, const std::shared_ptr<const Pool>& pool,
               },
           .distinct = pool->size() < count ? std::optional(pool->size()) : std::nullopt,
           .is_baseline = false};
+}
+
+Reference pooled_if_many(Reference reference, std::uint64_t seed) {
+  constexpr std::uint64_t most_distinct = 1U << 20;
+  const Items input = reference.input;
+  const Items output = reference.output;
+  if (output.count() < 8 * most_distinct || input.item_bytes > 64) return reference;
+  const std::uint64_t size = pool_size(output.count(), most_distinct);
+  const auto pool = std::make_shared<Pool>(
+      Pool{input.item_bytes, output.item_bytes, {}, Bytes(output.bytes(0, size))});
+  const ByteSpan items = pool->operands.emplace_back(input.bytes(0, size));
+  random_fill_on_threads(seed, Use::input, 0, items);
+  system::in_parallel(size, 4096, [&](std::uint64_t first, std::uint64_t count) {
+    reference.compute(first, input.in(items, 0, first, count), pool->results_of(first, count));
+  });
+  Reference pooled = repeating(reference.name, pool, output.count());
+  pooled.baseline = std::bind_front(time_reference, std::move(reference), seed);
+  return pooled;
 }
 
 }  // namespace kerngauge::measure

@@ -27,4 +27,9 @@ std::uint64_t pool_size(std::uint64_t count, std::uint64_t affordable);
 /// It has no baseline.
 Reference repeating(std::string name, const std::shared_ptr<const Pool>& pool, std::uint64_t count);
 
+/// The same reference, with the same baseline, but from a pool if it has many millions of short
+/// items. It must have one random operand, whole items, and outputs that do not depend on their
+/// place.
+Reference pooled_if_many(Reference reference, std::uint64_t seed);
+
 }  // namespace kerngauge::measure

@@ -37,7 +37,7 @@ bool Sampler::has_enough(Seconds spent) const {
   const std::size_t count = timer_.samples().size();
   if (count == 0) return false;
   if (is_hopeless() || spent >= policy_.deadline) return true;
-  if (count < policy_.fewest || spent < policy_.min_time) return false;
+  if (count < policy_.fewest || (spent < policy_.min_time && !steps_.may_end(spent))) return false;
   return count >= most_samples || spent >= policy_.patience || !is_noisy();
 }
 

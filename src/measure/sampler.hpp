@@ -32,6 +32,8 @@ class Sampler {
     std::function<bool(std::optional<Seconds>)> after = [](auto /*time*/) { return true; };
     /// If it is given, it is called when there are enough samples, and one more is then taken.
     std::function<void()> before_last;
+    /// True lets the sampling end before `min_time`. It is told the time spent so far.
+    std::function<bool(Seconds)> may_end = [](Seconds /*spent*/) { return false; };
   };
 
   Sampler(const Stream& stream, const Policy& policy, Steps steps);

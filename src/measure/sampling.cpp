@@ -8,6 +8,7 @@
 
 #include "device/cpu/isa.hpp"
 #include "measure/flush.hpp"
+#include "measure/least_time.hpp"
 #include "measure/sampler.hpp"
 
 namespace kerngauge::measure {
@@ -20,11 +21,12 @@ constexpr Seconds soak_period{0.1};
 /// Of a soak's time. The rest is pulsed, because a marginal chip fails when its voltage droops.
 constexpr double steady_share = 0.75;
 
-Seconds warm_up_for(const Options& options) {
-  return std::clamp(options.min_time / 2, least_warm_up_time, warm_up_time);
+Seconds warm_up_for(const LeastTime& least_time) {
+  return std::clamp(least_time.value() / 2, least_warm_up_time, warm_up_time);
 }
 
-Sampler::Policy policy_for(const Work& work, const Options& options, Clock* own_clock) {
+Sampler::Policy policy_for(const Work& work, const Options& options, const LeastTime& least_time,
+                           Clock* own_clock) {
   using enum Timer::Method;
   const Timer::Setup timer{.method = !work.cost()      ? host
                                      : options.profile ? events
@@ -37,7 +39,7 @@ Sampler::Policy policy_for(const Work& work, const Options& options, Clock* own_
   // A third of the timeout leaves the rest for preparing and checking.
   return {
       .timer = timer,
-      .warm_up = warm_up_for(options),
+      .warm_up = warm_up_for(least_time),
       .min_time = options.min_time,
       .patience = 5 * options.min_time,
       .deadline = work.is_soak ? options.min_time : std::max(options.timeout / 3, options.min_time),
@@ -57,7 +59,11 @@ const char* doubt_about(const Sampler& sampler, const results::Time& time, const
 class Watch {
  public:
   Watch(const Job& job, Workload& workload, const Stream& stream, const Options& options)
-      : job_(job), workload_(workload), stream_(stream), options_(options) {}
+      : least_time(job, options),
+        job_(job),
+        workload_(workload),
+        stream_(stream),
+        options_(options) {}
 
   /// False once a soak has found faults.
   bool look() {
@@ -66,6 +72,7 @@ class Watch {
       const device::Pacing pacing = job_.pacing();
       throttles.insert(pacing.throttles.begin(), pacing.throttles.end());
       highest_clock_hz = std::max(highest_clock_hz, pacing.clock_hz.value_or(0));
+      least_time.note(pacing);
       next_reading_ = since_start_.elapsed() + sensor_period;
     }
     if (!job_.work.is_soak) return true;
@@ -77,6 +84,7 @@ class Watch {
     return !workload_.has_found_faults(stream_);
   }
 
+  LeastTime least_time;
   std::set<std::string> throttles;
   double highest_clock_hz = 0;
 
@@ -86,7 +94,7 @@ class Watch {
   const Stream& stream_;
   const Options& options_;
   Stopwatch since_start_;
-  Seconds next_reading_ = warm_up_for(options_);
+  Seconds next_reading_ = warm_up_for(least_time);
   Seconds next_soak_look_ = soak_period;
 };
 
@@ -138,10 +146,11 @@ Samples sample_on_threads(const Job& job, Workload& workload, const Stream& stre
             if (flush) (*flush)(++turn);
           },
       .after =
-          [&](std::optional<Seconds> time) { return workload.after_launch(time) && watch.look(); }};
+          [&](std::optional<Seconds> time) { return workload.after_launch(time) && watch.look(); },
+      .may_end = [&](Seconds spent) { return spent >= watch.least_time.value(); }};
   if (!options.profile && !workload.checks_each_launch())
     steps.before_last = [&] { workload.spoil_outputs(stream); };
-  const Sampler::Policy policy = policy_for(job.work, options, workload.clock());
+  const Sampler::Policy policy = policy_for(job.work, options, watch.least_time, workload.clock());
   Sampler sampler(stream, policy, steps);
 
   Samples samples{sampler.run()};

@@ -41,6 +41,7 @@ WorkerProcess::WorkerProcess(const measure::Options& options, const WorkerComman
   if (options.profile) arguments.emplace_back("--profile");
   if (options.energy) arguments.emplace_back("--energy");
   if (options.unchecked) arguments.emplace_back("--unchecked");
+  if (options.may_end_early) arguments.emplace_back("--may-end-early");
   const system::Child child = system::spawn(command.file.c_str(), std::move(arguments));
   id_ = child.id;
   channel_.emplace(child.socket);

@@ -5,6 +5,10 @@
 
 #include "fakes/copy_benchmark.hpp"
 #include "fakes/fake_device.hpp"
+#include "measure/comparison.hpp"
+#include "measure/least_time.hpp"
+#include "measure/pool.hpp"
+#include "measure/sampler.hpp"
 #include "measure/statistics.hpp"
 #include "suites/cipher/cipher_suite.hpp"
 #include "support/devices.hpp"
@@ -209,6 +213,44 @@ TEST(Sampling, LastsTheLeastTimeHoweverShortALaunchIs) {
   EXPECT_LE(row.time.value().samples.size(), 10'001);
 }
 
+TEST(Sampling, EndsWhenItMayAndHasEnoughSamples) {
+  const auto time =
+      measure::Sampler(Stream::default_of(Device("cpu")),
+                       {.timer = {.method = measure::Timer::Method::host}, .min_time = 20s},
+                       {.launch = [] { std::this_thread::sleep_for(1ms); },
+                        .may_end = [](Seconds /*spent*/) { return true; }})
+          .run();
+  EXPECT_EQ(time.value().samples.size(), measure::fewest_samples);
+}
+
+TEST(Sampling, IsShortOnlyForAKernelAtItsGpusFullClock) {
+  const measure::Options usual{.min_time = 10s, .may_end_early = true};
+  const measure::Job steady{
+      .device =
+          fake_device(Device("cpu"), {.properties = [](DeviceInfo& info) { info.clock_hz = 2e9; }}),
+      .work = {.launch = device::Launch{}},
+      .pacing = [] { return device::Pacing{.clock_hz = 2e9}; }};
+  const auto time_after = [&](const std::function<void(measure::Job&)>& change) {
+    measure::Job job = steady;
+    change(job);
+    return measure::LeastTime(job, usual).value();
+  };
+  EXPECT_EQ(measure::LeastTime(steady, usual).value(), 1s);
+  EXPECT_EQ(measure::LeastTime(steady, {.min_time = 10s}).value(), 10s);
+  EXPECT_EQ(time_after([](auto& job) { job.work.launch.reset(); }), 10s);
+  EXPECT_EQ(time_after([](auto& job) { job.work.is_soak = true; }), 10s);
+  EXPECT_EQ(time_after([](auto& job) { job.work.launch->cost.unit = device::Unit::tensor_16; }),
+            10s);
+  for (const device::Pacing& slower :
+       std::vector<device::Pacing>{{}, {{}, 1.9e9}, {{"heat"}, 2e9}}) {
+    EXPECT_EQ(time_after([&](auto& job) { job.pacing = [&] { return slower; }; }), 10s);
+    measure::LeastTime midway(steady, usual);
+    midway.note(slower);
+    midway.note(steady.pacing());
+    EXPECT_EQ(midway.value(), 10s);
+  }
+}
+
 TEST(Sampling, ThrottledAndNoisySamplesAreKeptAndLabelled) {
   const Device cpu("cpu");
   int launches = 0;
@@ -227,6 +269,26 @@ TEST(Sampling, ThrottledAndNoisySamplesAreKeptAndLabelled) {
   EXPECT_GE(row.time->samples.size(), measure::fewest_samples);
   EXPECT_THAT(row.throttles, testing::ElementsAre("heat"));
   EXPECT_THAT(row.warnings, testing::ElementsAre("throttled by heat", HasSubstr("noisy")));
+}
+
+TEST(Pooling, StillSeesEachWrongOrMisplacedOutput) {
+  constexpr std::uint64_t count = 1U << 23;
+  EXPECT_FALSE(measure::pooled_if_many(measure::copy_reference(count - 1), 1).distinct);
+  const measure::Reference pooled = measure::pooled_if_many(measure::copy_reference(count), 1);
+  EXPECT_EQ(pooled.distinct, 1'048'573);
+  Bytes outputs(count);
+  measure::make_inputs(pooled, 1, 0, 0, outputs);
+  const auto wrong = [&] {
+    results::Check check = measure::begin_check(pooled);
+    measure::compare(pooled, 1, 0, outputs, check);
+    EXPECT_EQ(check.checked, count);
+    return check.wrong;
+  };
+  EXPECT_EQ(wrong(), 0);
+  outputs.back() ^= 1;
+  EXPECT_EQ(wrong(), 1);
+  std::copy_n(outputs.begin(), 4096, &outputs[count / 2]);
+  EXPECT_GT(wrong(), 4000);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "measure/batch_workload.hpp"
+#include "measure/pool.hpp"
 #include "measure/random_data.hpp"
 #include "ops/cipher.hpp"
 #include "ops/openssl.hpp"
@@ -22,7 +23,7 @@ struct Cipher {
   const char* title;
   Family family;
   std::size_t key_bytes;
-  /// The default size for each compute unit. For DES it is what OpenSSL can check in a moment.
+  /// The default size for each compute unit.
   std::uint64_t per_gpu_unit;
   std::uint64_t per_cpu_unit;
 };
@@ -57,6 +58,7 @@ std::unique_ptr<measure::Workload> prepare(const Cipher& cipher, Mode mode, cons
                                .compute = [=](std::uint64_t first, ConstByteSpan in, ByteSpan out) {
                                  openssl.run(mode, counter_at(counter, first), in, out);
                                }};
+  if (cipher.family == Family::des) reference = measure::pooled_if_many(std::move(reference), seed);
   const auto subject = ops::Cipher::make(device, cipher.family, key, shape_from(params));
   return std::make_unique<measure::BatchWorkload>(
       device, seed, std::move(reference),

@@ -25,11 +25,11 @@ double products_in(const Task& task) {
   }
 }
 
-/// As many as NTL does in about a quarter of a second, by a rule and not by a timing.
+/// As many as NTL does in about a tenth of a second, by a rule and not by a timing.
 std::uint64_t pool_size(const Task& task, std::uint64_t count) {
   const auto words = static_cast<double>(task.modulus.words());
   const double product_ns = (100 + 12 * std::pow(words, 1.6)) * (task.modulus.sparse() ? 1 : 3);
-  const double affordable = 2.5e8 * system::thread_count() / (100 + products_in(task) * product_ns);
+  const double affordable = 1e8 * system::thread_count() / (100 + products_in(task) * product_ns);
   return measure::pool_size(count, std::min({static_cast<std::uint64_t>(affordable),
                                              32 * MiB / task.modulus.element_bytes(), MiB}));
 }
@@ -41,7 +41,7 @@ std::shared_ptr<const Pool> make_pool(const Task& task, const Peer& ntl, std::ui
     return random_elements(seed, measure::Use::input, task.modulus, first, count);
   };
   const auto pool = std::make_shared<Pool>(Pool{each, each, {}, Bytes(size * each)});
-  for (unsigned k = 0; k < task.operands(); ++k) pool->operands.push_back(draw(k * size, size));
+  for (unsigned k = 0; k < task.operands(); ++k) pool->operands.emplace_back(size * each);
   const auto solve = [&](std::uint64_t first, std::uint64_t count) {
     const PeerBatch batch = load(ntl, *pool, first, count);
     batch.run();
@@ -49,6 +49,8 @@ std::shared_ptr<const Pool> make_pool(const Task& task, const Peer& ntl, std::ui
   };
   system::in_parallel(
       size, divide_up(size, 8ULL * system::thread_count()), [&](auto first, auto count) {
+        for (unsigned k = 0; k < task.operands(); ++k)
+          std::ranges::copy(draw(k * size + first, count), &pool->operands[k][first * each]);
         solve(first, count);
         if (task.operation != Operation::inverse) return;
         // In a ring, draw again until there is an inverse.

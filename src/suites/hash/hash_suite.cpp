@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "measure/batch_workload.hpp"
+#include "measure/pool.hpp"
 #include "ops/hash/hash.hpp"
 #include "ops/openssl.hpp"
 #include "suites/bulk.hpp"
@@ -62,7 +63,7 @@ std::unique_ptr<measure::Workload> prepare(HashAlgorithm algorithm, const Device
       }};
   const auto subject = ops::Hash::make(device, kind, shape_from(params));
   return std::make_unique<measure::BatchWorkload>(
-      device, seed, std::move(reference),
+      device, seed, measure::pooled_if_many(std::move(reference), seed),
       [=](const Buffer& in, const Buffer& out, const Stream& stream) {
         subject->run(layout, in, out, stream);
       });
