@@ -21,6 +21,19 @@ TEST(Traces, TakeTimeWorkAndEnergyFromTheSameSteps) {
   EXPECT_NEAR(Trace(readings, work, std::nullopt).window({2, 5}).time, 0.43, 1e-9);
 }
 
+TEST(Traces, KeepTheBeatWhenNearlyHalfOfTheStepsAreSeenLate) {
+  std::vector<Reading> readings;
+  for (const char delay : std::string_view("0110001000111100000101001011000101001101")) {
+    const auto step = static_cast<double>(readings.size());
+    readings.push_back({0.1 * step + (delay == '1' ? 0.015 : 0), 45 * step});
+  }
+  const Trace trace(readings, {}, 0.1);
+  for (std::size_t first = 0; first + 2 < readings.size(); ++first) {
+    EXPECT_NEAR(trace.window({first, first + 2}).watts, 450, 1e-6);
+    EXPECT_NEAR(trace.window({first, first + 2}).start, 0.1 * static_cast<double>(first), 1e-9);
+  }
+}
+
 TEST(Traces, LeaveIrregularStepsAsTheyWereSeen) {
   const std::vector<Reading> readings{{0, 0},     {0.07, 7},  {0.2, 20},
                                       {0.33, 33}, {0.39, 39}, {0.52, 52}};

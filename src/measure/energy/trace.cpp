@@ -9,7 +9,19 @@
 namespace kerngauge::measure::energy {
 namespace {
 
-/// A line through time against step, by medians, so that a few late readings do not bend it.
+/// How far the power moves from each step to the next, in all.
+double roughness(const std::vector<Reading>& readings) {
+  const auto watts = [&](std::size_t i) {
+    return (readings[i].joules - readings[i - 1].joules) /
+           (readings[i].time - readings[i - 1].time);
+  };
+  double sum = 0;
+  for (std::size_t i = 2; i < readings.size(); ++i) sum += std::abs(watts(i) - watts(i - 1));
+  return sum;
+}
+
+/// Fits a line through time against step, by medians, so that late readings do not bend it. If the
+/// sensor does keep that beat, the line's times give a smoother power than those that were seen.
 void put_on_beat(std::vector<Reading>& readings, double period) {
   const std::size_t count = readings.size();
   if (count < 4) return;
@@ -23,13 +35,13 @@ void put_on_beat(std::vector<Reading>& readings, double period) {
   const double beat = median(slopes);
   std::vector<double> offsets(count);
   for (std::size_t i = 0; i < count; ++i) offsets[i] = readings[i].time - beat * steps[i];
-  const double offset = median(offsets);
-  const auto is_off = [&](double own) { return std::abs(own - offset) > beat / 2; };
-  const auto is_close = [&](double own) { return std::abs(own - offset) < beat / 20; };
-  if (std::ranges::any_of(offsets, is_off) ||
-      std::ranges::count_if(offsets, is_close) < std::ssize(offsets) * 2 / 3)
-    return;
-  for (std::size_t i = 0; i < count; ++i) readings[i].time = offset + beat * steps[i];
+  // A step is never seen early, and a load of short launches makes up to half of them late.
+  std::ranges::sort(offsets);
+  const double offset = offsets[count / 4];
+  if (offset - offsets.front() > beat / 2 || offsets.back() - offset > beat / 2) return;
+  std::vector<Reading> fitted = readings;
+  for (std::size_t i = 0; i < count; ++i) fitted[i].time = offset + beat * steps[i];
+  if (roughness(fitted) < roughness(readings)) readings = std::move(fitted);
 }
 
 std::optional<double> mean_of(std::span<const Reading> readings,
