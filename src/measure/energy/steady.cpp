@@ -8,8 +8,8 @@
 namespace kerngauge::measure::energy {
 namespace {
 
-// In the meter's ticks.
-constexpr int settling = 3;
+// In the meter's ticks. A change of load shows in two.
+constexpr int settling = 2;
 constexpr int length = 8;
 constexpr int each_try = 4;
 

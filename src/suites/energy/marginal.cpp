@@ -20,8 +20,8 @@ constexpr std::size_t most_rounds = 10;
 /// More rounds are taken while their own scatter leaves more doubt than this.
 constexpr double wanted_uncertainty = 0.014;
 
-results::Estimate by_turns(Pair pair, const Load& more, const Load& fewer, Session& session,
-                           const results::Estimate& base_watts) {
+Pair by_turns(Pair pair, const Load& more, const Load& fewer, Session& session,
+              const results::Estimate& base_watts) {
   std::vector<std::array<Stretch, 2>> rounds;
   // Two doses draw nearly the same, so a change from one to the other shows at once.
   const int settling = pair.fewer_is_empty ? 2 : 1;
@@ -42,13 +42,12 @@ results::Estimate by_turns(Pair pair, const Load& more, const Load& fewer, Sessi
     for (const auto& [of_more, of_fewer] : rounds)
       pair.rounds.emplace_back(trace.window(of_more), trace.window(of_fewer));
   }
-  return marginal(pair, base_watts);
+  return pair;
 }
 
 /// At the cap the clock swings about once a second. Short turns would fall in step with that, and
 /// give one launch the high voltages and the other the low. So each window spans a whole swing.
-results::Estimate by_whole_swings(Pair pair, const Load& more, const Load& fewer, Session& session,
-                                  const results::Estimate& base_watts) {
+Pair by_whole_swings(Pair pair, const Load& more, const Load& fewer, Session& session) {
   constexpr std::size_t swings = 3;
   // The first swing is much the widest, and is left out.
   const int usable = std::min(session.ticks_so_far() - swing, 2 * swing);
@@ -60,7 +59,7 @@ results::Estimate by_whole_swings(Pair pair, const Load& more, const Load& fewer
   };
   for (std::size_t i = 0; i < swings; ++i)
     pair.rounds.emplace_back(trace.window({edge(i), edge(i + 1)}), trace.window(of_fewer));
-  return marginal_at_cap(pair, base_watts);
+  return pair;
 }
 
 }  // namespace
@@ -76,9 +75,16 @@ results::Estimate marginal_of(const Dosed& dosed, const Load& more, const Load& 
   const Pair pair{
       .more = more.amount, .fewer = fewer.amount, .fewer_is_empty = dosed.dose == nullptr};
   const Stretch recent = session.run(more, -swing / 2, swing / 2);
-  const bool capped =
-      is_capped(session.trace().window(recent), session.meter().sensor().power_cap_watts);
-  return (capped ? by_whole_swings : by_turns)(pair, more, fewer, session, base_watts);
+  const measure::energy::Window window = session.trace().window(recent);
+  const std::optional<double> cap_watts = session.meter().sensor().power_cap_watts;
+  if (!is_capped(window, cap_watts))
+    return marginal(by_turns(pair, more, fewer, session, base_watts), base_watts);
+  // The driver lowers the clock for tensor cores even on zeros, but that far under the cap it does
+  // not swing.
+  const bool swings = window.watts > cap_watts.value_or(0) / 2;
+  return marginal_at_cap(swings ? by_whole_swings(pair, more, fewer, session)
+                                : by_turns(pair, more, fewer, session, base_watts),
+                         base_watts);
 }
 
 }  // namespace kerngauge::suites
