@@ -1,5 +1,8 @@
 #include "fakes/fake_device.hpp"
 
+#include "ops/aes/aes_kernel.hpp"
+#include "system/sizes.hpp"
+
 namespace kerngauge::test {
 namespace {
 
@@ -100,7 +103,7 @@ Device fake_device(const Device& real, const Faults& faults) {
 }
 
 void spoil_aes_table(Bytes& upload) {
-  if (upload.size() == 1024) upload[100] ^= 1;
+  if (upload.size() == ops::aes_table_copies * KiB) upload[100] ^= 1;
 }
 
 }  // namespace kerngauge::test

@@ -24,7 +24,7 @@ struct Faults {
 
 Device fake_device(const Device& real, const Faults& faults);
 
-/// Flips a bit in one entry of the AES table on its way to the device.
+/// Flips a bit in one entry of the first block's AES table on its way to the device.
 void spoil_aes_table(Bytes& upload);
 
 }  // namespace kerngauge::test

@@ -40,8 +40,9 @@ KG_KERNEL aes(KG_GLOBAL const uint4* in, u64 in_offset, KG_GLOBAL uint4* out, u6
 
   const u32 skew = COUNTER ? (u32)counter_low & (span - 1) : 0;
   const u64 end = 16 * skew + bytes;
-  // Warps that start together take their deep pairs at different times.
-  u32 turn = KG_THREAD / 32;
+  // Neighbouring warps take their deep pairs at different times, and so do those of one scheduler,
+  // which has every fourth.
+  u32 turn = KG_THREAD / 32 + KG_THREAD / 128;
   for (u64 tile = span * (u64)KG_WARP; 16 * tile < end; tile += span * (u64)KG_WARPS) {
     // The tile's bytes from `first` up to `last` are data.
     const int first = tile == 0 ? 16 * (int)skew : 0;

@@ -10,6 +10,7 @@
 #include "ops/aes/sliced_rounds.cl.hpp"
 #include "ops/aes/table_rounds.cl.hpp"
 #include "ops/kernel_cipher.hpp"
+#include "system/bytes.hpp"
 #include "system/sizes.hpp"
 
 namespace kerngauge::ops {
@@ -50,6 +51,10 @@ device::Cost cost_of(std::uint64_t bytes, unsigned rounds, unsigned deep, Mode m
   return {blocks * look_ups, blocks * logic_ops, 2.0 * static_cast<double>(bytes)};
 }
 
+auto copies_of_table(bool decrypt) {
+  return std::vector(aes_table_copies, aes::first_table(decrypt));
+}
+
 std::uint64_t big_endian(ConstByteSpan bytes) {
   return std::accumulate(bytes.begin(), bytes.end(), std::uint64_t{0},
                          [](std::uint64_t sum, std::uint8_t byte) { return sum << 8 | byte; });
@@ -85,11 +90,9 @@ class AesKernel final : public KernelCipher {
 }  // namespace
 
 device::Memory* aes_table(const Device& device, bool decrypt) {
-  static const std::array tables{aes::first_table(false), aes::first_table(true)};
-  const auto& table = tables[decrypt ? 1 : 0];
-  return &device.backend().table(
-      decrypt ? "aes inverse" : "aes",
-      {reinterpret_cast<const std::uint8_t*>(table.data()), sizeof table});
+  static const std::array tables{copies_of_table(false), copies_of_table(true)};
+  return &device.backend().table(decrypt ? "aes inverse" : "aes",
+                                 system::bytes_of(tables[decrypt ? 1 : 0]));
 }
 
 std::uint64_t aes_warps(const DeviceInfo& device, const Shape& shape) {
@@ -121,6 +124,7 @@ Launch aes_rounds_launch(const DeviceInfo& device, std::size_t key_bytes, Mode m
                                  {"DECRYPT", mode == Mode::decrypt},
                                  {"COUNTER", mode == Mode::ctr},
                                  {"TABLES", tables},
+                                 {"SOURCE_COPIES", aes_table_copies},
                                  {"DEEP_PAIRS", deep}},
                       .block = block_threads(device, shape, block_on_gpu),
                       .takes_smaller_blocks = true,

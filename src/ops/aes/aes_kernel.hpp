@@ -16,7 +16,8 @@ Launch aes_rounds_launch(const DeviceInfo& device, std::size_t key_bytes, Mode m
                          const Shape& shape);
 /// How many warps such a launch has, given enough jobs.
 std::uint64_t aes_warps(const DeviceInfo& device, const Shape& shape);
-/// The `first_table` of the kernels.
+inline constexpr unsigned aes_table_copies = 32;
+/// The `first_table` of the kernels, that many times.
 device::Memory* aes_table(const Device& device, bool decrypt);
 
 std::shared_ptr<const Cipher> make_aes_kernel(const Device& device, ConstByteSpan key,

@@ -9,9 +9,13 @@
 // Row r of a column comes from r columns to the right; in decryption, to the left.
 #define SOURCE_COLUMN(column, row) (((column) + (DECRYPT ? 3 : 1) * (row)) & 3)
 
+// `first_table` is there SOURCE_COPIES times. All blocks start together, and would queue for the
+// few cache lines of one copy.
 KG_FUNCTION void fill_tables(KG_LOCAL u32* tables, KG_GLOBAL const u32* first_table) {
-  for (u32 i = KG_THREAD; i < TABLE_WORDS / 4; i += KG_BLOCK) {
-    const u32 entry = first_table[i / 8];
+  KG_UNROLL_ON_GPU for (u32 first = 0; first < TABLE_WORDS / 4; first += KG_BLOCK) {
+    const u32 i = first + KG_THREAD;
+    if (TABLE_WORDS / 4 % KG_BLOCK != 0 && i >= TABLE_WORDS / 4) break;
+    const u32 entry = first_table[KG_GROUP % SOURCE_COPIES * 256 + i / 8];
     KG_UNROLL for (int row = 0; row < TABLES; ++row) {
       uint4 copies;
       copies.x = copies.y = copies.z = copies.w = kg_rotl(entry, 8 * row);
