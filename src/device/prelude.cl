@@ -162,6 +162,18 @@ KG_FUNCTION u32 kg_permute(u32 a, u32 b, u32 selector) {
 
 KG_FUNCTION u32 kg_swap_bytes(u32 x) { return kg_permute(x, 0, 0x0123); }
 
+// Bit i becomes bit 31 - i.
+KG_FUNCTION u32 kg_reverse(u32 x) {
+#if KG_PTX
+  asm("brev.b32 %0, %0;" : "+r"(x));
+  return x;
+#else
+  x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
+  x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);
+  return kg_swap_bytes((x & 0x0f0f0f0f) << 4 | (x >> 4 & 0x0f0f0f0f));
+#endif
+}
+
 // Rotates left by whole bytes. Unlike a shift, a permute reads its register only once.
 KG_FUNCTION u32 kg_rotl_bytes(u32 x, u32 n) {
 #if KG_PTX

@@ -51,8 +51,9 @@ typedef struct {
   u64 words[2 * DIGIT];
 } DigitProduct;
 
-// Loops around a long digit's product share one copy of it.
-#if !UNROLLED && DIGIT > 2
+// Loops around a long digit's product share one copy of it. So do many products by low words,
+// whose copies would overflow the instruction cache.
+#if UNROLLED ? LOW_WORDS_ONLY && WORDS > 5 : DIGIT > 2
 KG_CALLED_FUNCTION
 #else
 KG_FUNCTION

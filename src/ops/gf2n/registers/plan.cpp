@@ -34,7 +34,8 @@ bool is_grouped(Entry entry) {
 /// Uncapped, the compiler starts all the integer products at once, and few threads fit.
 unsigned resident_threads(const Modulus& modulus, bool unrolled) {
   if (modulus.words() <= 2) return modulus.degree() <= 16 ? 2048 : 1024;
-  return unrolled ? 512 : 768;
+  if (!unrolled) return 768;
+  return modulus.words() <= 6 ? 512 : 384;
 }
 
 bool takes_b(Entry entry) {
