@@ -175,6 +175,8 @@ KG_KERNEL KG_ENTRY(KG_GLOBAL const u32* in, u64 in_at, KG_GLOBAL u8* values, u64
   kg_take_turn();
   for (u64 first = (u64)KG_GROUP * KG_BLOCK; first >> joins < pass.jobs;
        first += (u64)KG_GROUPS * KG_BLOCK) {
+    // A GPU has this barrier at the loop's end, where it would crash PoCL 5's compiler.
+    if (!KG_GPU) KG_BARRIER();
     const u64 i = (first + KG_THREAD) >> joins;
     const Job job = job_at(&pass, tables, i < pass.jobs ? i : 0);
     const u64 nodes = nodes_in(job.size, pass.level), node = (job.index << joins) + member;
@@ -199,6 +201,6 @@ KG_KERNEL KG_ENTRY(KG_GLOBAL const u32* in, u64 in_at, KG_GLOBAL u8* values, u64
         write_digest(values, values_at + 32 * i, value, 32, 32);
       }
     }
-    KG_BARRIER();
+    if (KG_GPU) KG_BARRIER();
   }
 }
