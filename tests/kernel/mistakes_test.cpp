@@ -228,8 +228,14 @@ TEST_P(Mistakes, ArgumentsAreHeldAgainstTheTypesBehindTypedefs) {
 class HiddenState : public Mistakes {
  protected:
   [[nodiscard]] Ran with_state(const std::string& arguments) const {
-    return judged(arguments,
-                  {{"[axes]", is_cuda() ? "[axes]" : "options = [\"-cl-std=CL2.0\"]\n[axes]"}});
+    if (is_cuda()) return judged(arguments);
+    // PoCL 5 refuses 2.0, and has such variables under 3.0, where PoCL 3 does not.
+    const std::string& compiler = device().info().compiler;
+    const bool needs_3 =
+        compiler.find("PoCL") != std::string::npos && compiler.find("PoCL 3") == std::string::npos;
+    return judged(
+        arguments,
+        {{"[axes]", fmt::format("options = [\"-cl-std=CL{}.0\"]\n[axes]", needs_3 ? 3 : 2)}});
   }
 };
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(HiddenState);
