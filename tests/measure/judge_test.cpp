@@ -113,6 +113,10 @@ struct Trial {
 
 double steady(const std::vector<unsigned>& /*sets*/) { return 1e-3; }
 double remembering(const std::vector<unsigned>& sets) { return is_new(sets) ? 5e-3 : 1e-3; }
+/// Every fourth launch is pre-empted.
+double on_a_shared_device(const std::vector<unsigned>& sets) {
+  return sets.size() % 4 == 0 ? 5e-3 : remembering(sets);
+}
 
 class Judging : public testing::Test {
  protected:
@@ -134,6 +138,7 @@ TEST_F(Judging, CondemnsAKernelThatIsSlowOnEveryUnseenSet) {
   EXPECT_TRUE(trial.row.check->remembers);
   EXPECT_THAT(trial.row.message.value_or(""), testing::HasSubstr("took 5 ms or more"));
   EXPECT_EQ(trial.row.check->input_sets, 12);
+  EXPECT_TRUE(Trial(sets, on_a_shared_device).row.check->remembers);
 }
 
 TEST_F(Judging, CondemnsNobodyForSlowLaunchesThatHaveAnotherCause) {
@@ -142,6 +147,8 @@ TEST_F(Judging, CondemnsNobodyForSlowLaunchesThatHaveAnotherCause) {
        [](const auto& all) { return all.back() < 11 ? remembering(all) : 1e-3; }},
       {"a cold start, and a device that has since slowed",
        [](const auto& all) { return all.size() > 20 ? 5e-3 : remembering(all); }},
+      {"a shared device, which pre-empts seven unseen sets and some known ones",
+       [](const auto& all) { return all.back() < 15 ? on_a_shared_device(all) : 1e-3; }},
       {"a time that depends on the data",
        [](const auto& all) { return all.back() > 3 ? 5e-3 : 1e-3; }}};
   for (const auto& [cause, timing] : causes) EXPECT_FALSE(Trial(sets, timing).row.message) << cause;

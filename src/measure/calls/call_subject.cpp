@@ -20,7 +20,7 @@ constexpr Seconds watching_time{0.1};
 /// numbers that none has had, and as many as the judge can ask for.
 unsigned unused_set_numbers() {
   static std::atomic<unsigned> last = 0;
-  return last += 16;
+  return last += most_unseen_sets;
 }
 
 std::string names_in(const auto& outputs) {

@@ -226,17 +226,22 @@ void Judge::try_unseen_inputs(Seconds median, const std::function<Seconds()>& la
   const DeviceInfo& device = stream_.device().info();
   // The device may have slowed since the median was taken, so known inputs are timed again too.
   Seconds known_now = Seconds::max();
-  for (unsigned tried = 0; tried < unseen_tries; ++tried) {
+  // Where known inputs are slow at times too, as on a shared GPU, a few slow launches prove little.
+  bool is_disturbed = false;
+  for (unsigned tried = 0; tried < (is_disturbed ? most_unseen_sets : unseen_tries); ++tried) {
     // Making a set disturbs the caches, so that comes before the launches that are compared.
     const unsigned unseen = std::max(rotating_, subject_->first_unseen_set()) + tried;
     subject_->expectations(unseen);
     // The first of the two may only bring its inputs back into the kernel's memory.
-    for (int repeat = 0; tried > 0 && repeat < 2; ++repeat)
-      known_now = std::min(known_now, launch_on(tried % rotating_));
+    for (int repeat = 0; tried > 0 && repeat < 2; ++repeat) {
+      const Seconds time = launch_on(tried % rotating_);
+      known_now = std::min(known_now, time);
+      is_disturbed |= repeat == 1 && is_far_slower(time, median, device);
+    }
     launch_on(unseen);
     if (fault_ || !is_far_slower(fastest_unseen_, median, device)) return;
+    if (tried + 1 >= unseen_tries && !is_far_slower(fastest_unseen_, known_now, device)) return;
   }
-  if (!is_far_slower(fastest_unseen_, known_now, device)) return;
   check_.remembers = true;
   fault_ = fmt::format(
       "it skips work that an earlier launch did: every launch on inputs that it had not seen took "

@@ -9,6 +9,9 @@
 
 namespace kerngauge::measure {
 
+/// The judge asks for no more unseen input sets than these in one row.
+inline constexpr unsigned most_unseen_sets = 16;
+
 /// What is known of one output under one input set.
 struct Expectation {
   Answer answer;
