@@ -56,9 +56,13 @@ std::uint64_t parse_under(const char* option, const std::string& text, unsigned 
       fmt::format("{} takes a whole number under 2^{}, not '{}'", option, bits, text));
 }
 
-void add_sampling(CLI::App& command, measure::Options& options) {
+void add_sampling(CLI::App& command, Arguments& arguments) {
+  measure::Options& options = arguments.options;
   add_value(command, "--min-time", "TIME", "Sample each row for at least this long; default: 200ms",
-            [&](const std::string& text) { options.min_time = system::parse_duration(text); });
+            [&](const std::string& text) {
+              options.min_time = system::parse_duration(text);
+              arguments.has_min_time = true;
+            });
   add_value(command, "--timeout", "TIME", "Give a row up after this long; default: 30s",
             [&](const std::string& text) { options.timeout = system::parse_duration(text); });
   // Readers of JSON hold numbers as doubles.
@@ -66,8 +70,9 @@ void add_sampling(CLI::App& command, measure::Options& options) {
             [&](const std::string& text) { options.seed = parse_under("--seed", text, 53); });
 }
 
-void add_measuring(CLI::App& command, measure::Options& options) {
-  add_sampling(command, options);
+void add_measuring(CLI::App& command, Arguments& arguments) {
+  add_sampling(command, arguments);
+  measure::Options& options = arguments.options;
   command.add_flag("--profile", options.profile,
                    "One launch a row and no timing gate, for a profiler");
   command.add_flag("--energy", options.energy, "Measure power and energy as well")
@@ -103,12 +108,11 @@ CLI::App& add_run(CLI::App& app, Arguments& arguments) {
   add_patterns(command, arguments);
   add_devices(command, arguments);
   add_sweep(command, arguments);
-  add_measuring(command, arguments.options);
-  const CLI::Option* const min_time = command.get_option("--min-time")
-                                          ->description(
-                                              "Sample each row for at least this long; default: "
-                                              "200ms, or 20ms at a GPU's full clock");
-  command.callback([&, min_time] { arguments.options.may_end_early = min_time->empty(); });
+  add_measuring(command, arguments);
+  command.get_option("--min-time")
+      ->description(
+          "Sample each row for at least this long; default: 200ms, or 20ms at a GPU's full clock");
+  command.callback([&] { arguments.options.may_end_early = !arguments.has_min_time; });
   add_outputs(command, arguments);
   return command;
 }
@@ -138,7 +142,7 @@ CLI::App& add_check(CLI::App& app, Arguments& arguments) {
             });
   command.add_flag("--brief", arguments.brief,
                    "Print only one line, for a scheduler's health check");
-  add_sampling(command, arguments.options);
+  add_sampling(command, arguments);
   add_outputs(command, arguments);
   add_output(command, "--prometheus", arguments.prometheus, "metrics for Prometheus");
   return command;
@@ -205,7 +209,7 @@ CLI::App& add_kernel(CLI::App& app, Arguments& arguments) {
       ->type_name("FILE");
   command.add_flag("--unchecked", arguments.options.unchecked,
                    "Measure even what nothing checks, or what a check could not fail");
-  add_measuring(command, arguments.options);
+  add_measuring(command, arguments);
   add_outputs(command, arguments);
   add_traces(command, arguments);
   return command;
@@ -280,7 +284,7 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   worker->add_option("--fingerprint", fingerprint);
   worker->add_flag("--unchecked", arguments.options.unchecked);
   worker->add_flag("--may-end-early", arguments.options.may_end_early);
-  add_measuring(*worker, arguments.options);
+  add_measuring(*worker, arguments);
 
   if (!parse(app, argc, argv, true)) return all_well;
   if (*devices) return devices_command();
@@ -292,7 +296,6 @@ int dispatch(int argc, char** argv, const suites::Catalog& catalog) {
   if (kernel) {
     if (arguments.tuning.init) return init_command(arguments.tuning);
     if (kernel.count("SPEC") == 0) throw InvalidArgument("SPEC is required; see --help");
-    arguments.has_min_time = kernel.count("--min-time") != 0;
     return kernel_command(arguments);
   }
   if (*compile) return compile_command(catalog, arguments);
