@@ -56,6 +56,7 @@ struct Contention {
         attempts(static_cast<std::uint32_t>(results::number(params, "iterations") *
                                             (device::runs_kernels(device) ? 1 : 1024))),
         step(device::runs_kernels(device) && !swaps && !is_shared(params) ? moving_step : 0),
+        circuits(std::gcd(step, addresses)),
         spacing(device::runs_kernels(device) ? 1 : 32) {
     if (addresses > std::bit_ceil(together))
       throw Unsupported(fmt::format("there are only {} slots to share these counters", together));
@@ -80,7 +81,7 @@ struct Contention {
   }
   /// A circuit is all the counters that a slot can reach from this one. The lowest names it.
   [[nodiscard]] std::uint64_t circuit_of(std::uint64_t counter) const {
-    return counter / addresses * addresses + counter % std::gcd(step, addresses);
+    return counter / addresses * addresses + counter % circuits;
   }
 
   /// The counters after all the attempts of plain additions, given them after the first. It doubles
@@ -122,7 +123,7 @@ struct Contention {
 
   bool swaps, fetches;
   std::uint64_t slots, together;
-  std::uint32_t addresses, attempts, step;
+  std::uint32_t addresses, attempts, step, circuits;
   /// In words. A processor's counters lie in cache lines of their own, or they would all contend.
   std::uint64_t spacing;
   device::Launch launch;
