@@ -1,5 +1,7 @@
 #include "fakes/fake_device.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "ops/aes/aes_kernel.hpp"
 #include "system/sizes.hpp"
 
@@ -100,6 +102,13 @@ Device fake_device(const Device& real, const Faults& faults) {
   DeviceInfo info = real.info();
   if (faults.properties) faults.properties(info);
   return Device(std::make_shared<FakeBackend>(info, real, faults));
+}
+
+void KernelEdit::operator()(Program& program) {
+  for (KernelFile& file : program.files) {
+    if (file.text.find(from) != std::string::npos)
+      file.text = texts.emplace_back(boost::replace_all_copy(std::string(file.text), from, to));
+  }
 }
 
 void spoil_aes_table(Bytes& upload) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <kerngauge/kerngauge.hpp>
+#include <list>
 
 #include "device/backend.hpp"
 
@@ -23,6 +24,15 @@ struct Faults {
 };
 
 Device fake_device(const Device& real, const Faults& faults);
+
+/// For `on_build`, through std::ref. It replaces every `from` in the kernels' files by `to`.
+struct KernelEdit {
+  void operator()(device::Program& program);
+
+  std::string from, to;
+  /// The text of each file that it has changed. The programs point into these.
+  std::list<std::string> texts;
+};
 
 /// Flips a bit in one entry of the first block's AES table on its way to the device.
 void spoil_aes_table(Bytes& upload);

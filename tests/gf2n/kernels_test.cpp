@@ -1,6 +1,4 @@
 // Each gf2n kernel on data so small that Oclgrind can follow it, in buffers with no room to spare.
-#include <list>
-
 #include "fakes/fake_device.hpp"
 #include "gf2n/agreement.hpp"
 #include "ops/gf2n/engines.hpp"
@@ -69,17 +67,10 @@ TEST_P(Gf2nKernels, ByTransforms) {
 // Only NVIDIA's GPUs take that form by themselves. The first pair is all ones, which fills the
 // gaps.
 TEST_P(Gf2nKernels, MultipliesByLowWordsOfIntegerProducts) {
-  std::list<std::string> texts;
-  const auto force = [&](device::Program& program) {
-    for (device::KernelFile& file : program.files) {
-      const std::size_t at = file.text.find("#if LOW_WORDS_ONLY");
-      if (at != std::string::npos)
-        file.text = texts.emplace_back(file.text).insert(at + 4, "1 || ");
-    }
-  };
-  const Device forced = fake_device(device(), {.on_build = force});
+  KernelEdit force{"#if LOW_WORDS_ONLY", "#if 1"};
+  const Device forced = fake_device(device(), {.on_build = std::ref(force)});
   for (const std::uint64_t n : {32, 128}) expect_products(with_clmul(GF2n(n, forced), false), 149);
-  EXPECT_GE(texts.size(), 2);
+  EXPECT_GE(force.texts.size(), 2);
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 // A soak checks every launch, and not only the last.
-#include <boost/algorithm/string/replace.hpp>
 #include <set>
 
 #include "fakes/copy_benchmark.hpp"
@@ -93,14 +92,9 @@ TEST_P(Soak, FindsAFaultInSharedMemoryOrASpecialFunction) {
         {"soak/special",
          "sums.words[0] =", "sums.words[2] ^= KG_GROUP == 1 && KG_THREAD == 9; sums.words[0] ="},
         {"soak/special", "{rough_cos(", "{rough_sin("}}) {
-    std::string text;
-    const auto spoil = [&, good = from, bad = to](device::Program& program) {
-      if (!program.files.back().path.ends_with("units.cl")) return;
-      text = boost::replace_first_copy(std::string(program.files.back().text), good, bad);
-      program.files.back().text = text;
-    };
-    const results::Row row =
-        measured(fake_device(device(), {.on_build = spoil}), named(name), {"iterations=4"});
+    KernelEdit spoil{from, to};
+    const results::Row row = measured(fake_device(device(), {.on_build = std::ref(spoil)}),
+                                      named(name), {"iterations=4"});
     EXPECT_EQ(row.status, results::Status::wrong) << to;
     EXPECT_EQ(row.check.value().mismatches.at(0).sm.has_value(),
               device().info().vendor == Vendor::nvidia);

@@ -1,7 +1,5 @@
 // The group, atomic, cycles and image suites and the memory's patterns: that they are right at
 // awkward sizes, and that their checks catch the faults that such kernels have.
-#include <list>
-
 #include "device/cuda/cuda.hpp"
 #include "fakes/fake_device.hpp"
 #include "report/cells.hpp"
@@ -182,16 +180,8 @@ TEST_P(Inside, AMistakeInAKernelIsCaught) {
            {"memory/stride", one_lap, ") * stride", ") * (stride + 32)"},
            {"memory/gather", {"bytes=4KiB"}, "(mask + 1) >> 32", "(mask + 1) >> 33"},
            {"image/filter", {"side=32", "through=buffer"}, "READ(x + 1,", "READ(x,"}}) {
-    std::list<std::string> texts;
-    const auto spoil = [&](device::Program& program) {
-      for (device::KernelFile& file : program.files) {
-        std::string& text = texts.emplace_back(file.text);
-        for (std::size_t at = 0; (at = text.find(mistake.right, at)) != std::string::npos;)
-          text.replace(at, mistake.right.size(), mistake.wrong);
-        file.text = text;
-      }
-    };
-    EXPECT_THAT(failures(fake_device(device(), {.on_build = spoil}), mistake.benchmark,
+    KernelEdit spoil{mistake.right, mistake.wrong};
+    EXPECT_THAT(failures(fake_device(device(), {.on_build = std::ref(spoil)}), mistake.benchmark,
                          mistake.settings, mistake.loop_alone),
                 testing::Not(testing::IsEmpty()))
         << mistake.benchmark << " with " << mistake.wrong;
